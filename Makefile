@@ -1,0 +1,142 @@
+# make            build build/oncostage
+# make run        install what is missing, build, and serve the example on 127.0.0.1:8080
+# make test       install what is missing, build, and run every test
+# make lint       formatters, linters and type checks
+# make bench      measure against the alternatives; BENCH="sig upload" picks some
+#
+# SANITIZE=address or SANITIZE=thread builds into a folder of its own.
+
+BUILD := build$(if $(SANITIZE),/$(SANITIZE))
+PROGRAM := $(BUILD)/oncostage
+PARALLEL := $(MAKE) --no-print-directory -j$(shell nproc)
+
+LIBRARIES := glib-2.0 libmicrohttpd gnutls jansson sqlite3 openblas zlib libarchive expat xlsxwriter
+CFLAGS ?= -O2 -g
+SANITIZE_address := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_thread := -O1 -fsanitize=thread
+# Fused multiply-adds would make a result depend on the processor.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -I. \
+	$(LIBRARY_INCLUDES) -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wvla \
+	-Wno-missing-field-initializers
+LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+COMPILE = $(CC) $(LANGUAGE) -ftree-vectorize $(CPPFLAGS) $(CFLAGS) $(SANITIZE_$(SANITIZE))
+# OpenBLAS, not gslcblas, serves GSL.
+LDLIBS = -Wl,--as-needed -lgsl -lcsv $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+sources = $(sort $(shell find $(1) -name '$(2)' -not -path '*/node_modules/*' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+CORE := $(call sources,core,*.c)
+SERVER := $(call sources,server,*.c)
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call sources,tests/unit,*_test.c))
+API_TESTS := $(patsubst %.c,$(BUILD)/%,$(call sources,tests/api,*_test.c))
+TEST_SUPPORT := $(call sources,tests/support,*.c)
+C_FILES := $(call sources,core server tests,*.[ch])
+
+.PHONY: all program deps run test test-c test-unit test-api test-browser lint lint-c lint-web \
+	format bench clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all:
+	@$(PARALLEL) program
+program: $(PROGRAM)
+
+deps:
+	@scripts/deps build
+
+run: deps
+	@$(PARALLEL) program
+	$(PROGRAM) serve --example
+
+clean:
+	rm -rf build
+
+# The program
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/libcore.a: $(call objects,$(CORE))
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(PROGRAM): $(call objects,$(SERVER)) build/migrations.o build/web.o $(BUILD)/libcore.a
+	@echo "  LINK $@"
+	@$(COMPILE) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+build/migrations.o: $(call sources,sql,*.sql)
+	@mkdir -p $(@D)
+	@scripts/embed migration_files $^ | $(CC) -I. -x c -c - -o $@
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+
+build/web.o: web/node_modules/.package-lock.json $(call sources,web/src,*)
+	@rm -rf build/web
+	cd web && npm run --silent build
+	@scripts/embed web_files build/web/* | $(CC) -I. -x c -c - -o $@
+
+# Tests
+
+$(BUILD)/libsupport.a: $(call objects,$(TEST_SUPPORT))
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%_test: $(BUILD)/%_test.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
+	@$(COMPILE) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -lcurl -o $@
+
+# GLib's own allocator would hide faults from the sanitizers.
+run_each = @failed=; for test in $(1); do echo "== $$test"; \
+	G_SLICE=always-malloc ONCOSTAGE_PROGRAM=$(PROGRAM) $$test || failed="$$failed $$test"; done; \
+	[ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
+
+test-unit: $(UNIT_TESTS)
+	$(call run_each,$(UNIT_TESTS))
+
+test-api: $(PROGRAM) $(API_TESTS)
+	$(call run_each,$(API_TESTS))
+
+test-c:
+	@$(PARALLEL) $(PROGRAM) $(UNIT_TESTS) $(API_TESTS)
+	@$(MAKE) --no-print-directory test-unit test-api
+
+test-browser: $(PROGRAM)
+	cd web && ONCOSTAGE_PROGRAM=$(abspath $(PROGRAM)) npm test
+
+test:
+	@scripts/deps build test
+	@$(MAKE) --no-print-directory test-c
+	@$(MAKE) --no-print-directory test-browser
+	@$(MAKE) --no-print-directory test-c SANITIZE=address
+
+# Linters
+
+TIDIED := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@echo "  TIDY $<"
+	@$(COMPILE) -Werror -c $< -o /dev/null
+	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint-c: $(TIDIED)
+	@clang-format --dry-run -Werror $(C_FILES)
+
+lint-web: web/node_modules/.package-lock.json
+	cd web && npm run --silent lint
+
+lint:
+	@scripts/deps build test lint
+	@$(PARALLEL) -k lint-c lint-web
+	flake8 tests
+
+format:
+	clang-format -i $(C_FILES)
+
+bench:
+	@scripts/deps build test bench
+	@$(PARALLEL) program
+	/usr/bin/python3 tests/bench/run.py $(BENCH)
+
+-include $(call sources,$(addprefix $(BUILD)/,core server tests),*.d)

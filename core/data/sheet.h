@@ -1,0 +1,42 @@
+/* What is known about the samples of one matrix: named columns of text, with one cell for each
+ * sample, in the matrix's order. */
+#pragma once
+
+#include "core/base/error.h"
+
+typedef struct {
+    const char *name;
+    const char **cells; /* NULL where nothing is known. Labels that differ only in case or spacing
+                           are given one spelling on reading, so strcmp compares them. */
+} SheetColumn;
+
+typedef struct {
+    size_t sample_count, column_count;
+    const char **samples;
+    SheetColumn **columns;
+    GStringChunk *text;
+} Sheet;
+
+/* With no columns yet. Copies the names. */
+Sheet *sheet_new(const char *const *samples, size_t sample_count);
+void sheet_free(Sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+
+SheetColumn *sheet_add_column(Sheet *sheet, const char *name);
+/* Copies `value`, which may be NULL. */
+void sheet_set(Sheet *sheet, SheetColumn *column, size_t sample, const char *value);
+
+/* By its exact name, else whatever the case and spacing; NULL when there is none. */
+const SheetColumn *sheet_find(const Sheet *sheet, const char *name);
+/* The same, but fails with the columns that there are, blaming the parameter `field`. */
+const SheetColumn *sheet_require(const Sheet *sheet, const char *name, const char *field,
+                                 GError **error);
+
+typedef struct {
+    const char *value;
+    size_t count;
+} Level;
+
+/* A column's distinct values as an array of Level, in order of first appearance. The caller frees
+ * the array; the texts stay the sheet's. */
+GArray *sheet_levels(const Sheet *sheet, const SheetColumn *column);

@@ -1,0 +1,19 @@
+/* Writes a table as TSV, CSV or xlsx, so that no text in it runs as a spreadsheet formula. */
+#pragma once
+
+#include "core/base/error.h"
+#include "core/data/table.h"
+
+typedef enum { EXPORT_TSV, EXPORT_CSV, EXPORT_XLSX } ExportFormat;
+
+/* Append one line of TSV or CSV. */
+void export_header(GString *out, ExportFormat format, const Column *columns, size_t column_count);
+void export_row(GString *out, ExportFormat format, const Column *columns, size_t column_count,
+                const Cell *cells);
+
+/* Gives the next row, valid until the next call; NULL at the end, or with `error` set. */
+typedef const Cell *(*RowSource)(void *source, GError **error);
+
+/* Writes a workbook to `path` in constant memory, with its temporary files in the same folder. */
+bool export_workbook(const char *path, const char *title, const Column *columns,
+                     size_t column_count, RowSource next, void *source, GError **error);
