@@ -1,0 +1,61 @@
+#include "core/io/export.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+
+static bool could_run_as_formula(const char *text) {
+    text += strspn(text, " ");
+    return *text && strchr("=+-@\t\r\n", *text);
+}
+
+static void append_text(GString *out, ExportFormat format, const char *text, bool guarded) {
+    /* Much of Europe opens CSV with the semicolon as its separator. */
+    bool quoted = strpbrk(text, format == EXPORT_CSV ? "\"\r\n\t,;" : "\"\r\n\t");
+    if (quoted)
+        g_string_append_c(out, '"');
+    if (guarded && could_run_as_formula(text))
+        g_string_append_c(out, '\'');
+    for (const char *quote; quoted && (quote = strchr(text, '"')); text = quote + 1) {
+        g_string_append_len(out, text, quote + 1 - text);
+        g_string_append_c(out, '"');
+    }
+    g_string_append(out, text);
+    if (quoted)
+        g_string_append_c(out, '"');
+}
+
+static void append_cell(GString *out, ExportFormat format, const Column *column, Cell cell) {
+    char number[NUMBER_TEXT_SIZE];
+    if (column_is_text(column)) {
+        if (cell.text)
+            append_text(out, format, cell.text, column->type != COLUMN_PROFILE);
+    } else if (isinf(cell.number)) {
+        g_string_append(out, cell.number > 0 ? "Inf" : "-Inf");
+    } else if (!isnan(cell.number)) {
+        g_string_append_len(out, number, (gssize)format_number(cell.number, number));
+    }
+}
+
+static char separator(ExportFormat format) {
+    return format == EXPORT_CSV ? ',' : '\t';
+}
+
+void export_header(GString *out, ExportFormat format, const Column *columns, size_t column_count) {
+    for (size_t c = 0; c < column_count; c++) {
+        if (c > 0)
+            g_string_append_c(out, separator(format));
+        append_text(out, format, columns[c].name, true);
+    }
+    g_string_append_c(out, '\n');
+}
+
+void export_row(GString *out, ExportFormat format, const Column *columns, size_t column_count,
+                const Cell *cells) {
+    for (size_t c = 0; c < column_count; c++) {
+        if (c > 0)
+            g_string_append_c(out, separator(format));
+        append_cell(out, format, &columns[c], cells[c]);
+    }
+    g_string_append_c(out, '\n');
+}
