@@ -1,11 +1,12 @@
-/* Simulated studies whose truth is known. docs/methods describes both models. */
+/* Simulated studies whose truth is known. docs/methods/simulation.md describes the models. */
 #pragma once
 
 #include <stdint.h>
 
 #include "core/io/study.h"
 
-typedef enum { MODEL_BSM, MODEL_SIG } Model;
+/* MODEL_MIXED plants both switching genes and changing pairs, for the example. */
+typedef enum { MODEL_BSM, MODEL_SIG, MODEL_MIXED } Model;
 
 typedef struct {
     Model model;
@@ -13,10 +14,14 @@ typedef struct {
     uint64_t seed;
 } Simulation;
 
+/* The study that a newcomer sees first. A BSM job over all its stages and a SIG job on its first
+ * and last both find what was planted. */
+static const Simulation example_simulation = {MODEL_MIXED, 3, 50, 2000, 1};
+
 /* One planted effect. The texts belong to the study's matrix. */
 typedef struct {
     const char *gene;
-    const char *partner; /* the later gene of a pair; NULL in the BSM model */
+    const char *partner; /* the later gene of a pair; NULL for a profile */
     const char *effect;  /* the profile, or "gain" or "loss" */
 } Planted;
 
