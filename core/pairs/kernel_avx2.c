@@ -1,0 +1,47 @@
+/* The kernel for x86-64 processors since 2013. */
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#define LANES 8
+#define TARGET __attribute__((target("avx2,fma")))
+#include "core/pairs/kernel_vectors.h"
+
+/* Two products of 2 * 90 by 90 just fit in 16 bits, where the instruction would saturate. */
+enum { BYTE_LIMIT = 90, NARROW_SUMS = true, BLOCK_ROWS = 4 };
+
+static bool is_supported(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+INLINE Words accumulate(Words sums, Words unsigned_bytes, Words signed_bytes) {
+    __m256i products = _mm256_maddubs_epi16((__m256i)unsigned_bytes, (__m256i)signed_bytes);
+    return (Words)_mm256_add_epi16((__m256i)sums, products);
+}
+
+INLINE Words widen(Words sums) {
+    return (Words)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1));
+}
+
+INLINE Floats lower(Floats a, Floats b) {
+    return _mm256_min_ps(a, b);
+}
+
+INLINE Floats higher(Floats a, Floats b) {
+    return _mm256_max_ps(a, b);
+}
+
+INLINE Floats multiply_add(Floats a, Floats b, Floats c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+INLINE uint64_t positive_lanes(Floats values) {
+    return (uint64_t)_mm256_movemask_ps((Floats)(values > 0));
+}
+
+#include "core/pairs/kernel_body.h"
+
+const Kernel avx2_kernel = {
+    .name = "avx2", .pair_nanoseconds = 0.3, .sample_nanoseconds = 0.005, KERNEL_FUNCTIONS};
+
+#endif

@@ -1,0 +1,47 @@
+/* The kernel for x86-64 processors with AVX-512 and its dot products of bytes (VNNI). */
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#define LANES 16
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni")))
+#include "core/pairs/kernel_vectors.h"
+
+enum { BYTE_LIMIT = 127, NARROW_SUMS = false, BLOCK_ROWS = 8 };
+
+static bool is_supported(void) {
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vnni");
+}
+
+INLINE Words accumulate(Words sums, Words unsigned_bytes, Words signed_bytes) {
+    return (Words)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)unsigned_bytes,
+                                      (__m512i)signed_bytes);
+}
+
+INLINE Words widen(Words sums) {
+    return sums;
+}
+
+INLINE Floats lower(Floats a, Floats b) {
+    return _mm512_min_ps(a, b);
+}
+
+INLINE Floats higher(Floats a, Floats b) {
+    return _mm512_max_ps(a, b);
+}
+
+INLINE Floats multiply_add(Floats a, Floats b, Floats c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+INLINE uint64_t positive_lanes(Floats values) {
+    return _mm512_cmp_ps_mask(values, _mm512_setzero_ps(), _CMP_GT_OQ);
+}
+
+#include "core/pairs/kernel_body.h"
+
+const Kernel avx512_kernel = {
+    .name = "avx512", .pair_nanoseconds = 0.15, .sample_nanoseconds = 0.0025, KERNEL_FUNCTIONS};
+
+#endif
