@@ -1,0 +1,186 @@
+#include "core/pairs/layout.h"
+
+#include "core/base/memory.h"
+
+enum { CACHE_LINE = 64 };
+
+static size_t round_up(size_t value, size_t step) {
+    return (value + step - 1) / step * step;
+}
+
+static void mark_stages(Layout *layout) {
+    const Design *design = layout->samples->design;
+    for (size_t p = 0; p < design->sample_count; p++)
+        layout->is_early[layout->order[p]] = p < design->stage_sizes[EARLY];
+}
+
+size_t layout_bytes(size_t gene_count, size_t sample_count) {
+    return round_up(gene_count, STRIPE) * ((sample_count + EXACT_STEP) * (sizeof(double) + 1) +
+                                           sizeof(Moments) + sizeof(Traits) / PANEL);
+}
+
+Layout *layout_new(const PairData *data, const Samples *samples, GError **error) {
+    const Design *design = samples->design;
+    size_t rows = round_up(data->gene_count, STRIPE);
+    g_autoptr(Layout) layout = g_new0(Layout, 1);
+    layout->kernel = data->kernel;
+    layout->samples = samples;
+    layout->panel_count = rows / PANEL;
+    layout->order = g_new(size_t, design->sample_count);
+    layout->is_early = g_new(uint8_t, design->sample_count);
+    for (size_t p = 0; p < design->sample_count; p++)
+        layout->order[p] = p;
+    mark_stages(layout);
+
+    Vectors *vectors = &layout->vectors;
+    vectors->gene_count = data->gene_count;
+    for (int stage = 0; stage < STAGES; stage++) {
+        vectors->starts[stage] = vectors->stride;
+        vectors->lengths[stage] = round_up(design->stage_sizes[stage], EXACT_STEP);
+        vectors->stride += vectors->lengths[stage];
+        layout->quads[stage] = round_up(design->stage_sizes[stage], QUAD) / QUAD;
+        layout->packed_starts[stage] = layout->packed_stride;
+        layout->packed_stride += PANEL * data->kernel->packed_rows(layout->quads[stage]);
+    }
+    layout->moments = g_new0(Moments, rows);
+    layout->traits = g_new0(Traits, layout->panel_count);
+    layout->packed = try_new(int32_t, layout->panel_count * layout->packed_stride, error);
+    layout->memory = try_new(double, rows * vectors->stride + CACHE_LINE, error);
+    if (!layout->packed || !layout->memory)
+        return NULL;
+    vectors->values = (double *)round_up((uintptr_t)layout->memory, CACHE_LINE);
+    return g_steal_pointer(&layout);
+}
+
+void layout_free(Layout *layout) {
+    if (!layout)
+        return;
+    g_free(layout->order);
+    g_free(layout->is_early);
+    g_free(layout->moments);
+    g_free(layout->traits);
+    g_free(layout->packed);
+    g_free(layout->memory);
+    g_free(layout);
+}
+
+void layout_shuffle(Layout *layout, uint64_t seed, uint64_t number) {
+    design_shuffle(layout->samples->design, seed, number, layout->order);
+    mark_stages(layout);
+}
+
+/* Each of these two writes a gene's values, less any constant, into its row of the vectors. */
+
+static void take_values(const Layout *layout, size_t gene, double *row, double offsets[STAGES]) {
+    const Design *design = layout->samples->design;
+    const double *values = layout->samples->values + gene * design->sample_count;
+    for (int stage = 0; stage < STAGES; stage++) {
+        const size_t *order = layout->order + design->stage_starts[stage];
+        double *own = row + layout->vectors.starts[stage];
+        /* Less one of its own values, a constant gene is exactly 0. */
+        double offset = offsets[stage] = values[order[0]];
+        for (size_t i = 0, count = design->stage_sizes[stage]; i < count; i++)
+            own[i] = values[order[i]] - offset;
+    }
+}
+
+/* No sorting: a rank within a stage is a count of that stage's samples along the pooled order. */
+static void take_ranks(const Layout *layout, size_t gene, double *row, int32_t *early_below) {
+    const Design *design = layout->samples->design;
+    size_t count = design->sample_count, early_count = design->stage_sizes[EARLY];
+    const uint32_t *rising = layout->samples->rising + gene * count;
+    const Places *places = layout->samples->places + gene * count;
+    const uint8_t *is_early = layout->is_early;
+    int32_t seen = early_below[0] = 0;
+    for (size_t i = 0; i < count; i++)
+        early_below[i + 1] = seen += is_early[rising[i]];
+    double *late = row + layout->vectors.starts[LATE] - early_count;
+    for (size_t p = 0; p < count; p++) {
+        Places own = places[layout->order[p]];
+        int32_t early = early_below[own.start] + early_below[own.end];
+        if (p < early_count)
+            row[p] = early;
+        else
+            late[p] = (int32_t)(own.start + own.end) - early;
+    }
+}
+
+/* `length` is a multiple of EXACT_STEP. Separate sums let the compiler use vectors. */
+static inline double sum_of(const double *values, size_t length, bool squared) {
+    double part[EXACT_STEP] = {0};
+    for (size_t i = 0; i < length; i += EXACT_STEP) {
+#pragma GCC unroll 8
+        for (size_t j = 0; j < EXACT_STEP; j++)
+            part[j] += squared ? values[i + j] * values[i + j] : values[i + j];
+    }
+    return ((part[0] + part[4]) + (part[2] + part[6])) +
+           ((part[1] + part[5]) + (part[3] + part[7]));
+}
+
+/* A constant gene stays 0, and so has no correlation with any other. */
+static void standardize(double *values, size_t count, size_t length, double *mean, double *sd) {
+    double centre = sum_of(values, length, false) / (double)count;
+    for (size_t i = 0; i < count; i++)
+        values[i] -= centre;
+    double norm = sqrt(sum_of(values, length, true)), factor = norm > 0 ? 1 / norm : 0;
+    for (size_t i = 0; i < count; i++)
+        values[i] *= factor;
+    *mean += centre;
+    *sd = norm / sqrt((double)count - 1);
+}
+
+static void fill_gene(Layout *layout, size_t gene, int32_t *scratch) {
+    const Vectors *vectors = &layout->vectors;
+    double *row = vectors->values + gene * vectors->stride;
+    Moments *moments = &layout->moments[gene];
+    *moments = (Moments){0};
+    if (layout->samples->values)
+        take_values(layout, gene, row, moments->mean);
+    else
+        take_ranks(layout, gene, row, scratch);
+    for (int stage = 0; stage < STAGES; stage++)
+        standardize(row + vectors->starts[stage], layout->samples->design->stage_sizes[stage],
+                    vectors->lengths[stage], &moments->mean[stage], &moments->sd[stage]);
+
+    Traits *traits = &layout->traits[gene / PANEL];
+    double larger = MAX(moments->sd[EARLY], moments->sd[LATE]), scale = larger > 0 ? 1 / larger : 0;
+    for (int stage = 0; stage < STAGES; stage++)
+        traits->spread[stage][gene % PANEL] = (float)(moments->sd[stage] * scale);
+    traits->shift[gene % PANEL] = (float)((moments->mean[EARLY] - moments->mean[LATE]) * scale);
+}
+
+static void pack_panel(Layout *layout, size_t panel, float *scratch) {
+    const Vectors *vectors = &layout->vectors;
+    Traits *traits = &layout->traits[panel];
+    for (int stage = 0; stage < STAGES; stage++) {
+        const double *first = vectors->values + panel * PANEL * vectors->stride;
+        for (size_t gene = 0; gene < PANEL; gene++)
+            for (size_t i = 0; i < layout->quads[stage] * QUAD; i++)
+                scratch[i * PANEL + gene] =
+                    (float)first[gene * vectors->stride + vectors->starts[stage] + i];
+        layout->kernel->pack(scratch, layout->quads[stage], layout_packed(layout, panel, stage),
+                             traits->unit[stage], traits->margin[stage]);
+    }
+}
+
+void layout_fill_stripe(Layout *layout, size_t stripe) {
+    g_autofree float *transposed = g_new(float, PANEL * layout->vectors.stride);
+    g_autofree int32_t *counts = g_new(int32_t, layout->vectors.stride + 1);
+    for (size_t panel = stripe * STRIPE_PANELS; panel < (stripe + 1) * STRIPE_PANELS; panel++) {
+        size_t end = MIN((panel + 1) * PANEL, layout->vectors.gene_count);
+        for (size_t gene = panel * PANEL; gene < end; gene++)
+            fill_gene(layout, gene, counts);
+        pack_panel(layout, panel, transposed);
+    }
+}
+
+static void fill_step(void *layout, size_t stripe, G_GNUC_UNUSED int worker) {
+    layout_fill_stripe(layout, stripe);
+}
+
+Layout *layout_observed(const PairData *data, Task task, GError **error) {
+    g_autoptr(Layout) layout = layout_new(data, &data->observed, error);
+    if (!layout || !parallel_for(task, layout_stripe_count(layout), fill_step, layout, error))
+        return NULL;
+    return g_steal_pointer(&layout);
+}

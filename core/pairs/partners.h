@@ -1,0 +1,7 @@
+#pragma once
+
+#include "core/pairs/data.h"
+
+/* For each gene, sums of Fisher's z over all its partners in the observed labelling. The caller
+ * frees the array. */
+PartnerSums *sum_partners_of_all(const PairData *data, Task task, GError **error);

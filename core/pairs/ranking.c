@@ -1,0 +1,148 @@
+#include "core/pairs/ranking.h"
+
+#include <string.h>
+
+#include "core/base/memory.h"
+
+/* The grid has 2^12 steps in each doubling of the score, from 1 to 2^24. A positive double's bits
+ * rise with its value, so a score's cell is its leading bits. */
+enum { GRID_SHIFT = 52 - 12, GRID_CELLS = 24 << 12 };
+#define BITS_OF_ONE (UINT64_C(1023) << 52)
+
+static size_t cell_of(double score) {
+    uint64_t bits;
+    memcpy(&bits, &score, sizeof bits);
+    return MIN((bits - BITS_OF_ONE) >> GRID_SHIFT, GRID_CELLS - 1);
+}
+
+static double floor_of(size_t cell) {
+    uint64_t bits = BITS_OF_ONE + ((uint64_t)cell << GRID_SHIFT);
+    double score;
+    memcpy(&score, &bits, sizeof score);
+    return score;
+}
+
+typedef struct {
+    Shortlist best;
+    _Atomic uint64_t *cells; /* by cell and direction */
+} Observing;
+
+static double keep_observed(void *context, const Kept *kept, G_GNUC_UNUSED const Visit *visit) {
+    Observing *observing = context;
+    observing->cells[cell_of(kept->score) * MAX_DIRECTIONS + kept->direction]++;
+    shortlist_offer(&observing->best, kept);
+    return 0;
+}
+
+static void add_level(Ranking *ranking, double level, uint64_t rank) {
+    ranking->levels[ranking->level_count] = level;
+    ranking->ranks[ranking->level_count++] = rank;
+}
+
+static bool set_levels(Ranking *ranking, const _Atomic uint64_t *cells, GError **error) {
+    size_t room = ranking->stored + GRID_CELLS + 1;
+    ranking->levels = try_new(double, room, error);
+    ranking->ranks = try_new(uint64_t, room, error);
+    ranking->controls = try_new(_Atomic uint64_t, room, error);
+    ranking->q = try_new(double, room, error);
+    if (!ranking->levels || !ranking->ranks || !ranking->controls || !ranking->q)
+        return false;
+    for (size_t i = 0; i < ranking->stored; i++)
+        add_level(ranking, ranking->pairs[i].score, i + 1);
+    uint64_t listed = ranking->stored;
+    for (size_t cell = GRID_CELLS; cell-- > 0;) {
+        for (size_t d = 0; d < MAX_DIRECTIONS; d++)
+            ranking->kept[d] += cells[cell * MAX_DIRECTIONS + d];
+        if (ranking_kept(ranking) > listed) {
+            listed = ranking_kept(ranking);
+            add_level(ranking, floor_of(cell), listed);
+        }
+    }
+    return true;
+}
+
+Ranking *ranking_observe(const PairData *data, const Rule *rule, size_t max_pairs, Task task,
+                         GError **error) {
+    g_autoptr(Ranking) ranking = g_new0(Ranking, 1);
+    g_autofree _Atomic uint64_t *cells = g_new0(_Atomic uint64_t, GRID_CELLS *MAX_DIRECTIONS);
+    Observing observing = {.cells = cells};
+    shortlist_init(&observing.best, max_pairs);
+    bool ok = keep_pairs(data, NULL, rule, (Keeper){&observing, keep_observed}, task, error) &&
+              shortlist_finish(&observing.best, error);
+    ranking->stored = observing.best.count;
+    ranking->pairs = g_steal_pointer(&observing.best.items);
+    shortlist_clear(&observing.best);
+    return ok && set_levels(ranking, cells, error) ? g_steal_pointer(&ranking) : NULL;
+}
+
+typedef struct {
+    Ranking *ranking;
+    uint32_t *above; /* by cell: how many levels lie in it or higher */
+} Counting;
+
+static double keep_control(void *context, const Kept *kept, G_GNUC_UNUSED const Visit *visit) {
+    const Counting *counting = context;
+    double score = kept->score * (1 + TIE);
+    size_t cell = cell_of(score), low = counting->above[cell + 1], high = counting->above[cell];
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (counting->ranking->levels[middle] > score)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    atomic_fetch_add_explicit(&counting->ranking->controls[low], 1, memory_order_relaxed);
+    return 0;
+}
+
+bool ranking_add_controls(Ranking *ranking, const PairData *data, const Rule *rule,
+                          Shuffles shuffles, Task task, GError **error) {
+    g_autofree uint32_t *above = g_new0(uint32_t, GRID_CELLS + 1);
+    for (size_t i = 0; i < ranking->level_count; i++)
+        above[cell_of(ranking->levels[i])]++;
+    for (size_t cell = GRID_CELLS; cell-- > 0;)
+        above[cell] += above[cell + 1];
+    Counting counting = {ranking, above};
+    ranking->control_shuffles += shuffles.count;
+    return keep_pairs(data, &shuffles, rule, (Keeper){&counting, keep_control}, task, error);
+}
+
+void ranking_finish(Ranking *ranking) {
+    uint64_t controls = 1;
+    for (size_t i = 0; i < ranking->level_count; i++) {
+        controls += ranking->controls[i];
+        ranking->q[i] = (double)controls / (double)(ranking->control_shuffles * ranking->ranks[i]);
+    }
+    double least = 1;
+    for (size_t i = ranking->level_count; i-- > 0;)
+        ranking->q[i] = least = MIN(least, ranking->q[i]);
+}
+
+void ranking_free(Ranking *ranking) {
+    if (!ranking)
+        return;
+    g_free(ranking->pairs);
+    g_free(ranking->levels);
+    g_free(ranking->ranks);
+    g_free(ranking->controls);
+    g_free(ranking->q);
+    g_free(ranking);
+}
+
+uint64_t ranking_kept(const Ranking *ranking) {
+    return ranking->kept[0] + ranking->kept[1];
+}
+
+uint64_t ranking_significant(const Ranking *ranking, double fdr) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < ranking->level_count && ranking->q[i] <= fdr; i++)
+        count = ranking->ranks[i];
+    return count;
+}
+
+double ranking_expected(const Ranking *ranking) {
+    uint64_t controls = 0;
+    for (size_t i = 0; i <= ranking->level_count; i++)
+        controls += ranking->controls[i];
+    return (double)controls / (double)ranking->control_shuffles;
+}

@@ -1,0 +1,125 @@
+#include "core/pairs/search.h"
+
+#include "core/base/memory.h"
+#include "core/pairs/layout.h"
+
+enum { ROWS_PER_STEP = 256 };
+
+void found_clear(Found *found) {
+    g_free(found->bars);
+    ranking_free(found->ranking);
+    g_free(found->details);
+    *found = (Found){0};
+}
+
+Bars *equal_bars(size_t gene_count, double bar) {
+    Bars *bars = g_new(Bars, gene_count);
+    for (size_t gene = 0; gene < gene_count; gene++)
+        bars[gene] = (Bars){{bar, bar}};
+    return bars;
+}
+
+static Maxima *set_bars(const PairData *data, const Statistic *statistic,
+                        const SearchOptions *options, Task task, Bars *bars, GError **error) {
+    size_t depth = maxima_depth(options->alpha, options->permutations, error);
+    g_autoptr(Maxima) maxima = depth ? maxima_new(data->gene_count, depth, error) : NULL;
+    Shuffles shuffles = {options->seed, 0, options->permutations};
+    if (!maxima || !maxima_add_shuffles(maxima, data, statistic, shuffles, task, error))
+        return NULL;
+    for (size_t gene = 0; gene < data->gene_count; gene++)
+        for (size_t d = 0; d < MAX_DIRECTIONS; d++)
+            bars[gene].of[d] = maxima_bar(maxima, gene, d);
+    return g_steal_pointer(&maxima);
+}
+
+typedef struct {
+    const Search *search;
+    const Layout *layout;
+    const Maxima *maxima;
+    Found *found;
+} Describing;
+
+static void describe_rows(void *context, size_t step, G_GNUC_UNUSED int worker) {
+    const Describing *describing = context;
+    const Statistic *statistic = describing->search->statistic;
+    const Maxima *maxima = describing->maxima;
+    const Ranking *ranking = describing->found->ranking;
+    for (size_t i = step * ROWS_PER_STEP; i < MIN((step + 1) * ROWS_PER_STEP, ranking->stored);
+         i++) {
+        const Kept *kept = &ranking->pairs[i];
+        Pair pair = layout_pair(describing->layout, kept->a, kept->b);
+        double values[MAX_DIRECTIONS];
+        statistic->measure(statistic, &pair, values);
+        double value = values[kept->direction];
+        Details *details = &describing->found->details[i];
+        *details = (Details){{pair.r[EARLY], pair.r[LATE]}, value, {NAN, NAN}, NAN};
+        if (maxima)
+            details->adjusted_p = fmax(maxima_p(maxima, kept->a, kept->direction, value),
+                                       maxima_p(maxima, kept->b, kept->direction, value));
+        describing->search->describe(statistic, kept, details);
+    }
+}
+
+static bool describe_all(const PairData *data, const Search *search, const Maxima *maxima,
+                         Task task, Found *found, GError **error) {
+    size_t stored = found->ranking->stored;
+    found->details = try_new(Details, stored, error);
+    if (!found->details)
+        return false;
+    g_autoptr(Layout) layout = layout_observed(data, task_part(task, 0, 0), error);
+    Describing describing = {search, layout, maxima, found};
+    size_t steps = (stored + ROWS_PER_STEP - 1) / ROWS_PER_STEP;
+    return layout && parallel_for(task, steps, describe_rows, &describing, error);
+}
+
+bool search_pairs(const PairData *data, const Search *search, const SearchOptions *options,
+                  Task task, Found *found, GError **error) {
+    size_t genes = data->gene_count, permutations = search->bars ? 0 : options->permutations;
+    /* Progress is counted in labellings. Fixed bars pass many more pairs to store and describe. */
+    double observed = search->bars ? 10 : 1, rows = search->bars ? 30 : 1;
+    double whole = (double)(permutations + options->controls) + observed + rows;
+    double bars_end = (double)permutations / whole, observed_end = bars_end + observed / whole;
+    double controls_end = 1 - rows / whole;
+
+    *found = (Found){.gene_count = genes};
+    found->bars = search->bars ? g_memdup2(search->bars, genes * sizeof(Bars)) : g_new(Bars, genes);
+    g_autoptr(Maxima) maxima = NULL;
+    if (!search->bars) {
+        maxima = set_bars(data, search->statistic, options,
+                          task_phase(task, "shuffling labels", 0, bars_end), found->bars, error);
+        if (!maxima)
+            return false;
+    }
+    Rule rule = {search->statistic, found->bars, {search->skipped[0], search->skipped[1]}};
+    found->ranking =
+        ranking_observe(data, &rule, options->max_pairs,
+                        task_phase(task, "testing pairs", bars_end, observed_end), error);
+    Shuffles controls = {options->seed, permutations, options->controls};
+    if (!found->ranking ||
+        !ranking_add_controls(found->ranking, data, &rule, controls,
+                              task_phase(task, "control shuffles", observed_end, controls_end),
+                              error))
+        return false;
+    ranking_finish(found->ranking);
+    return describe_all(data, search, maxima, task_phase(task, "p-values", controls_end, 1), found,
+                        error);
+}
+
+double search_seconds(const Kernel *kernel, const Workload *work) {
+    double samples = (double)work->sample_count;
+    double screening = kernel->pair_nanoseconds + kernel->sample_nanoseconds * samples;
+    double exact = work->exact_share * (50 + 0.1 * samples);
+    double labelling = (double)pair_count(work->gene_count) * (screening + exact) +
+                       (double)work->gene_count * (100 + samples);
+    return 1e-9 * (labelling * (double)work->labellings + 1e4 * (double)work->stored);
+}
+
+double search_bytes(const Workload *work, int threads) {
+    size_t genes = work->gene_count, samples = work->sample_count;
+    /* The matrix, the observed values and the pool. */
+    double values = 3.0 * (double)genes * (double)samples * sizeof(double);
+    double layouts = (double)(walk_slots(genes, samples, threads) * layout_bytes(genes, samples));
+    double maxima = (double)(genes * MAX_DIRECTIONS * work->depth * sizeof(double));
+    double row = 1.5 * sizeof(Kept) + sizeof(Details) + 4 * sizeof(double);
+    return values + layouts + maxima + row * (double)work->stored;
+}

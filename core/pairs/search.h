@@ -1,0 +1,57 @@
+/* A whole search for pairs, as every pair method runs it: bars, then the ranking, then the rows. */
+#pragma once
+
+#include "core/pairs/maxima.h"
+#include "core/pairs/ranking.h"
+
+typedef struct {
+    uint64_t seed;
+    size_t permutations; /* that set the bars */
+    size_t controls;     /* further shuffles, that give the q-values */
+    double alpha;
+    size_t max_pairs;
+} SearchOptions;
+
+/* Beside Kept, what is reported of a pair. What a method does not have is NAN. */
+typedef struct {
+    double r[STAGES];
+    double statistic;
+    double p[2]; /* nominal: under each gene's null, or the pair's own in p[0] */
+    double adjusted_p;
+} Details;
+
+typedef struct {
+    size_t gene_count;
+    Bars *bars;
+    Ranking *ranking;
+    Details *details; /* of the stored pairs */
+} Found;
+
+void found_clear(Found *found);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, found_clear)
+
+typedef struct {
+    const Statistic *statistic;
+    const Bars *bars; /* by gene; NULL to set them by Westfall and Young's shuffles */
+    bool skipped[MAX_DIRECTIONS];
+    /* Sets `p`, and may change `statistic` from the measured value. Called from any thread. */
+    void (*describe)(const Statistic *statistic, const Kept *kept, Details *details);
+} Search;
+
+bool search_pairs(const PairData *data, const Search *search, const SearchOptions *options,
+                  Task task, Found *found, GError **error);
+
+/* The same bar for every gene and direction. The caller frees the array. */
+Bars *equal_bars(size_t gene_count, double bar);
+
+/* Rough costs, for a job's estimate. */
+typedef struct {
+    size_t gene_count, sample_count;
+    size_t labellings;
+    double exact_share; /* of the pairs of a labelling, those that survive the screen */
+    size_t depth;       /* of the maxima */
+    size_t stored;
+} Workload;
+
+double search_seconds(const Kernel *kernel, const Workload *work);
+double search_bytes(const Workload *work, int threads);

@@ -1,0 +1,174 @@
+#include "core/pairs/walk.h"
+
+#include <string.h>
+
+#include "core/pairs/layout.h"
+
+enum { MAX_SLOTS = 64, SLOT_BUDGET = 64 << 20 };
+/* Pairs times samples that make the start of a thread worth its cost. */
+#define WORK_PER_THREAD 2e9
+/* Beyond any value of a statistic, and still finite when the ratio's screen cubes it. */
+#define MAX_CUT 1e9
+
+size_t walk_slots(size_t gene_count, size_t sample_count, int threads) {
+    double work = (double)pair_count(gene_count) * (double)(sample_count + 64);
+    size_t wanted = (size_t)MIN(WORK_PER_THREAD * threads / work, MAX_SLOTS);
+    size_t affordable = SLOT_BUDGET / layout_bytes(gene_count, sample_count);
+    return MAX(MIN(wanted, affordable), 1);
+}
+
+float statistic_cut(const Statistic *statistic, size_t direction, double bar) {
+    double cut = statistic->cut ? statistic->cut(statistic, direction, bar) : bar;
+    return (float)(MIN(cut, MAX_CUT) * (1 - 1e-4));
+}
+
+typedef struct {
+    const Walk *walk;
+    size_t gene_count, stripe_count;
+    size_t slot_count; /* in use */
+    Layout *layouts[MAX_SLOTS];
+} Batch;
+
+/* One stripe of columns, on its way down the panels of rows. */
+typedef struct {
+    Tile tile;
+    const Walk *walk;
+    const Layout *layout;
+    size_t slot, first_row, first_column, column_count;
+    _Atomic float *cuts; /* the slot's */
+} Sweep;
+
+static void load_cuts(const Sweep *sweep, size_t gene, float *gain_or_only, float *loss) {
+    _Atomic float *own = sweep->cuts + gene * MAX_DIRECTIONS;
+    *gain_or_only = atomic_load_explicit(own, memory_order_relaxed);
+    *loss = atomic_load_explicit(own + 1, memory_order_relaxed);
+}
+
+static void load_row_cuts(Sweep *sweep, size_t row) {
+    Tile *tile = &sweep->tile;
+    load_cuts(sweep, sweep->first_row + row, &tile->row_cuts[0][row], &tile->row_cuts[1][row]);
+}
+
+static void load_column_cuts(Sweep *sweep, size_t column) {
+    Tile *tile = &sweep->tile;
+    load_cuts(sweep, sweep->first_column + column, &tile->column_cuts[0][column],
+              &tile->column_cuts[1][column]);
+}
+
+static uint64_t lowest_bits(size_t count) {
+    return count < STRIPE ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+static void visit_row(Sweep *sweep, size_t row) {
+    const Walk *walk = sweep->walk;
+    const Statistic *statistic = walk->statistic;
+    Visit visit = {.slot = sweep->slot, .a = sweep->first_row + row};
+    uint64_t left = sweep->tile.survivors[row] & lowest_bits(sweep->column_count);
+    if (visit.a >= sweep->first_column)
+        left &= ~lowest_bits(visit.a - sweep->first_column + 1);
+    while (left) {
+        size_t column = (size_t)__builtin_ctzll(left);
+        left &= left - 1;
+        visit.b = sweep->first_column + column;
+        visit.pair = layout_pair(sweep->layout, visit.a, visit.b);
+        statistic->measure(statistic, &visit.pair, visit.values);
+        if (!walk->visit(walk->context, &visit))
+            continue;
+        load_row_cuts(sweep, row);
+        load_column_cuts(sweep, column);
+        if (left) {
+            sweep->layout->kernel->screen(statistic->screen, &sweep->tile, row, row + 1);
+            left &= sweep->tile.survivors[row];
+        }
+    }
+}
+
+static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) {
+    const Batch *batch = context;
+    const Walk *walk = batch->walk;
+    /* The longest stripes go first, so that the threads end together. */
+    size_t slot = index % batch->slot_count;
+    size_t stripe = batch->stripe_count - 1 - index / batch->slot_count;
+    const Layout *layout = batch->layouts[slot];
+    const Kernel *kernel = layout->kernel;
+    Sweep sweep = {.tile.lower_cut = walk->lower_cut,
+                   .walk = walk,
+                   .layout = layout,
+                   .slot = slot,
+                   .first_column = stripe * STRIPE,
+                   .column_count = MIN(STRIPE, batch->gene_count - stripe * STRIPE),
+                   .cuts = walk->cuts + slot * batch->gene_count * MAX_DIRECTIONS};
+    Tile *tile = &sweep.tile;
+    int32_t *columns[STAGES];
+    for (int stage = 0; stage < STAGES; stage++) {
+        tile->constants[stage] = (float)walk->statistic->constants[stage];
+        columns[stage] = g_aligned_alloc(layout->quads[stage], STRIPE * sizeof(int32_t), 64);
+        for (size_t place = 0; place < STRIPE_PANELS; place++)
+            kernel->place(layout_packed(layout, stripe * STRIPE_PANELS + place, stage),
+                          layout->quads[stage], place, columns[stage]);
+    }
+    memcpy(tile->columns, layout->traits + stripe * STRIPE_PANELS, sizeof tile->columns);
+    for (size_t column = 0; column < sweep.column_count; column++)
+        load_column_cuts(&sweep, column);
+    for (size_t column = sweep.column_count; column < STRIPE; column++)
+        tile->column_cuts[0][column] = tile->column_cuts[1][column] = MAX_CUT;
+
+    size_t end = sweep.first_column + sweep.column_count;
+    for (size_t panel = 0; panel * PANEL < end; panel++) {
+        sweep.first_row = panel * PANEL;
+        size_t row_count = MIN(PANEL, end - sweep.first_row);
+        for (size_t row = 0; row < row_count; row++)
+            load_row_cuts(&sweep, row);
+        tile->rows = &layout->traits[panel];
+        for (int stage = 0; stage < STAGES; stage++)
+            kernel->multiply(layout_packed(layout, panel, stage), columns[stage],
+                             layout->quads[stage], tile->products[stage]);
+        if (!kernel->screen(walk->statistic->screen, tile, 0, row_count))
+            continue;
+        for (size_t row = 0; row < row_count; row++)
+            if (tile->survivors[row])
+                visit_row(&sweep, row);
+    }
+    for (int stage = 0; stage < STAGES; stage++)
+        g_aligned_free(columns[stage]);
+}
+
+static void fill_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) {
+    const Batch *batch = context;
+    layout_fill_stripe(batch->layouts[index / batch->stripe_count], index % batch->stripe_count);
+}
+
+static bool walk_batch(Batch *batch, size_t first_index, Task task, GError **error) {
+    const Walk *walk = batch->walk;
+    size_t steps = batch->slot_count * batch->stripe_count;
+    for (size_t slot = 0; slot < batch->slot_count; slot++)
+        walk->begin(walk->context, slot);
+    if (!parallel_for(task_part(task, 0, 0), steps, fill_stripe, batch, error) ||
+        !parallel_for(task, steps, sweep_stripe, batch, error))
+        return false;
+    for (size_t slot = 0; walk->finish && slot < batch->slot_count; slot++)
+        walk->finish(walk->context, slot, first_index + slot);
+    return true;
+}
+
+bool walk_pairs(const PairData *data, const Shuffles *shuffles, const Walk *walk, Task task,
+                GError **error) {
+    size_t count = shuffles ? shuffles->count : 1, slots = MIN(data_slots(data, task), count);
+    Batch batch = {walk, data->gene_count, (data->gene_count + STRIPE - 1) / STRIPE};
+    bool ok = true;
+    for (size_t slot = 0; ok && slot < slots; slot++) {
+        batch.layouts[slot] = layout_new(data, shuffles ? &data->pool : &data->observed, error);
+        ok = batch.layouts[slot];
+    }
+    for (size_t done = 0; ok && done < count; done += batch.slot_count) {
+        batch.slot_count = MIN(slots, count - done);
+        for (size_t slot = 0; shuffles && slot < batch.slot_count; slot++)
+            layout_shuffle(batch.layouts[slot], shuffles->seed, shuffles->first + done + slot);
+        double from = (double)done / (double)count;
+        double to = (double)(done + batch.slot_count) / (double)count;
+        ok = walk_batch(&batch, done, task_part(task, from, to), error);
+    }
+    for (size_t slot = 0; slot < slots; slot++)
+        layout_free(batch.layouts[slot]);
+    return ok;
+}
