@@ -22,6 +22,10 @@ typedef enum {
     PARAMETER_JOBS,      /* a list of them */
     PARAMETER_GENE_SETS, /* the id of a collection */
     PARAMETER_LISTS,     /* name: list of texts */
+    /* The rest are for requests, not for methods. */
+    PARAMETER_FILE,
+    PARAMETER_ARRAY,
+    PARAMETER_OBJECT,
 } ParameterType;
 
 typedef struct {
@@ -76,7 +80,7 @@ typedef struct {
     const ResultTable *const *tables;
 
     /* Checks whatever can be checked quickly, and estimates the cost. Called when the job is
-     * submitted, and again before `run`. */
+     * submitted, and not again: `run` cannot count on anything that it leaves behind. */
     bool (*plan)(Run *run, Estimate *estimate, GError **error);
     bool (*run)(Run *run, GError **error);
 } Method;

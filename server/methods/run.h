@@ -37,6 +37,8 @@ Matrix *run_matrix(const Run *run, GError **error);
 Matrix *run_matrix_of(const Run *run, const size_t *columns, size_t count, GError **error);
 /* Whether the matrix is small enough for `plan` to read it while a request waits. */
 bool run_is_small(const Run *run);
+/* The name of the vector kernel to use. */
+const char *run_kernel(const Run *run);
 /* A collection, as gene_sets_new holds it. The caller frees it. */
 GPtrArray *run_gene_sets(const Run *run, const char *id, GError **error);
 

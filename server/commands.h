@@ -1,0 +1,6 @@
+/* The program's commands. Each gets the arguments from its own name on. */
+#pragma once
+
+#include "core/base/error.h"
+
+bool serve_command(int argc, char **argv, GError **error);

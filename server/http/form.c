@@ -1,0 +1,171 @@
+#include "server/http/form.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { PARSER_BYTES = 1 << 18, TEXT_FIELD_BYTES = 1 << 20 };
+
+typedef struct {
+    const Parameter *field;
+    size_t size;
+    GString *text; /* or a file: */
+    FormFile file;
+    FILE *stream;
+    Digest *digest;
+} Part;
+
+struct Form {
+    struct MHD_PostProcessor *parser;
+    const Parameter *const *fields;
+    const char *folder;
+    GHashTable *parts; /* field name to Part */
+    GError *error;
+};
+
+static bool close_file(Part *part, GError **error) {
+    if (part->digest)
+        digest_finish(g_steal_pointer(&part->digest), part->file.sha256);
+    return !part->stream || fclose(g_steal_pointer(&part->stream)) == 0 ||
+           fail_errno(error, "store the upload");
+}
+
+static void free_part(void *data) {
+    Part *part = data;
+    close_file(part, NULL);
+    if (part->file.path)
+        g_unlink(part->file.path);
+    if (part->text)
+        g_string_free(part->text, TRUE);
+    g_free(part->file.path);
+    g_free(part->file.name);
+    g_free(part);
+}
+
+static bool open_file(Form *form, Part *part, const char *filename) {
+    part->file.name = g_utf8_make_valid(filename && *filename ? filename : part->field->name, -1);
+    part->file.path = g_build_filename(form->folder, "upload-XXXXXX", NULL);
+    part->digest = digest_new();
+    int descriptor = g_mkstemp_full(part->file.path, O_WRONLY | O_CLOEXEC, 0600);
+    part->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    return part->stream || fail_errno(&form->error, "store the upload");
+}
+
+static Part *begin_part(Form *form, const char *name, const char *filename) {
+    const Parameter *field = parameter_find(form->fields, name);
+    if (!field) {
+        fail_unknown_parameter(&form->error, form->fields, name);
+        return NULL;
+    }
+    Part *part = g_new0(Part, 1);
+    part->field = field;
+    g_hash_table_insert(form->parts, (void *)field->name, part);
+    if (field->type == PARAMETER_FILE)
+        return open_file(form, part, filename) ? part : NULL;
+    part->text = g_string_new(NULL);
+    return part;
+}
+
+static bool add_to_part(Part *part, const char *bytes, size_t size, GError **error) {
+    part->size += size;
+    if (part->text && part->size > TEXT_FIELD_BYTES)
+        return fail(error, ERROR_TOO_LARGE, "The field %s is longer than 1 MiB.",
+                    part->field->name);
+    if (part->text) {
+        g_string_append_len(part->text, bytes, (gssize)size);
+        return true;
+    }
+    digest_add(part->digest, bytes, size);
+    return fwrite(bytes, 1, size, part->stream) == size || fail_errno(error, "store the upload");
+}
+
+static enum MHD_Result receive(void *context, G_GNUC_UNUSED enum MHD_ValueKind kind,
+                               const char *name, const char *filename,
+                               G_GNUC_UNUSED const char *type, G_GNUC_UNUSED const char *encoding,
+                               const char *bytes, uint64_t offset, size_t size) {
+    Form *form = context;
+    /* A browser sends a file field in which nothing was chosen, with an empty file name. */
+    if (size == 0 && (!filename || !*filename))
+        return MHD_YES;
+    if (!name || form->error)
+        return MHD_NO;
+    Part *part = g_hash_table_lookup(form->parts, name);
+    if (!part && !(part = begin_part(form, name, filename)))
+        return MHD_NO;
+    if (offset != part->size) {
+        fail_field(&form->error, name, "The field %s was sent twice. Send it once.", name);
+        return MHD_NO;
+    }
+    return add_to_part(part, bytes, size, &form->error) ? MHD_YES : MHD_NO;
+}
+
+/* libmicrohttpd takes everything after "boundary=" as the boundary, such as "; charset=UTF-8". The
+ * header lies in the connection's own buffer, where it can be cut short. */
+static void end_header_at_boundary(struct MHD_Connection *connection) {
+    char *type = (char *)MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Type");
+    char *boundary = strstr(type, "boundary=");
+    if (boundary)
+        boundary[strcspn(boundary, ";")] = '\0';
+}
+
+static bool fail_form(Form *form, GError **error) {
+    if (!form->error)
+        return fail(error, ERROR_MALFORMED,
+                    "The multipart form is cut off or cannot be read. Send it again.");
+    g_propagate_error(error, g_error_copy(form->error));
+    return false;
+}
+
+Form *form_new(struct MHD_Connection *connection, const Parameter *const *fields,
+               const char *folder, GError **error) {
+    end_header_at_boundary(connection);
+    Form *form = g_new(Form, 1);
+    *form = (Form){MHD_create_post_processor(connection, PARSER_BYTES, receive, form), fields,
+                   folder, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_part)};
+    if (form->parser)
+        return form;
+    form_free(form);
+    fail(error, ERROR_MALFORMED,
+         "The Content-Type names no boundary. Leave that header to your HTTP client.");
+    return NULL;
+}
+
+bool form_add(Form *form, const char *bytes, size_t size, GError **error) {
+    return MHD_post_process(form->parser, bytes, size) == MHD_YES || fail_form(form, error);
+}
+
+json_t *form_finish(Form *form, GError **error) {
+    if (MHD_destroy_post_processor(g_steal_pointer(&form->parser)) != MHD_YES || form->error) {
+        fail_form(form, error);
+        return NULL;
+    }
+    g_autoptr(json_t) texts = json_object();
+    GHashTableIter parts;
+    g_hash_table_iter_init(&parts, form->parts);
+    for (Part *part; g_hash_table_iter_next(&parts, NULL, (void **)&part);) {
+        const char *name = part->field->name;
+        if (!close_file(part, error))
+            return NULL;
+        if (json_object_set_new(texts, name,
+                                json_string(part->text ? part->text->str : part->file.name))) {
+            fail_field(error, name, "The field %s is not UTF-8 text.", name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&texts);
+}
+
+const FormFile *form_file(const Form *form, const char *field) {
+    const Part *part = g_hash_table_lookup(form->parts, field);
+    return part ? &part->file : NULL;
+}
+
+void form_free(Form *form) {
+    if (!form)
+        return;
+    if (form->parser)
+        MHD_destroy_post_processor(form->parser);
+    g_hash_table_unref(form->parts);
+    g_clear_error(&form->error);
+    g_free(form);
+}

@@ -1,0 +1,225 @@
+/* The life of a request. libmicrohttpd calls `advance` once for the headers, once for each piece of
+ * the body and once at its end, and takes a reply only at the first and the last of these. */
+#include "server/http/server.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include "server/http/access.h"
+#include "server/http/body.h"
+#include "server/http/routes.h"
+#include "server/log.h"
+
+enum {
+    CONNECTION_BYTES = 1 << 18,
+    /* Connections past the limit are accepted, up to this many, to be told so. */
+    SPARE_CONNECTIONS = 64,
+    /* How long the rest of a refused body is read, in the hope of delivering the refusal. */
+    DRAIN_SECONDS = 10,
+};
+
+struct Server {
+    const Service *service;
+    struct MHD_Daemon *daemon;
+    atomic_size_t connections, requests;
+};
+
+typedef struct {
+    Request request;
+    size_t number;
+    int64_t started, refused;
+    GError *error;
+} Exchange;
+
+static enum MHD_Result add_argument(void *context, G_GNUC_UNUSED enum MHD_ValueKind kind,
+                                    const char *name, size_t name_size, const char *value,
+                                    size_t value_size) {
+    Exchange *exchange = context;
+    json_t *query = exchange->request.query;
+    if (name_size == 0)
+        return MHD_YES;
+    if (!g_utf8_validate_len(name, name_size, NULL) ||
+        (value && !g_utf8_validate_len(value, value_size, NULL)))
+        fail(&exchange->error, ERROR_MALFORMED, "The query is not UTF-8 text.");
+    else if (json_object_get(query, name))
+        fail_field(&exchange->error, name, "The query has %.80s twice. Give it once.", name);
+    else /* A bare ?dry_run must not queue a job. */
+        json_object_set_new(query, name, json_string(value ? value : "true"));
+    return exchange->error ? MHD_NO : MHD_YES;
+}
+
+static bool read_query(Exchange *exchange, struct MHD_Connection *connection) {
+    Request *request = &exchange->request;
+    const Route *route = request->route;
+    request->query = json_object();
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, exchange);
+    if (exchange->error || route->open_query)
+        return !exchange->error;
+    g_autoptr(json_t) texts = request->query;
+    request->query =
+        parameters_check_texts(route->query ? route->query : GROUPS(NULL), texts, &exchange->error);
+    return request->query;
+}
+
+static bool admit(const Server *server, Exchange *exchange, struct MHD_Connection *connection,
+                  const char *method, const char *path) {
+    const Config *config = server->service->config;
+    Request *request = &exchange->request;
+    GError **error = &exchange->error;
+    g_autoptr(GError) no_route = NULL;
+    bool is_public = route_find(request, method, path, &no_route) && request->route->is_public;
+    if (!access_check(config, connection, is_public, error))
+        return false;
+    if (no_route) {
+        g_propagate_error(error, g_steal_pointer(&no_route));
+        return false;
+    }
+    if (server->connections > config->connections)
+        return fail(error, ERROR_BUSY, "More than %zu connections are open (--max-connections).",
+                    config->connections);
+    return read_query(exchange, connection) && body_begin(request, connection, error);
+}
+
+static void add_headers(Exchange *exchange, const char *path) {
+    static const char *const always[][2] = {
+        {"Content-Security-Policy",
+         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
+         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+        {"X-Content-Type-Options", "nosniff"},
+        {"Cross-Origin-Resource-Policy", "same-origin"},
+        {"Referrer-Policy", "same-origin"},
+        {"Cache-Control", "no-store"},
+    };
+    struct MHD_Response *response = exchange->request.response;
+    for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
+        MHD_add_response_header(response, always[i][0], always[i][1]);
+    g_autofree char *number = g_strdup_printf("%zu", exchange->number);
+    MHD_add_response_header(response, "X-Request-Id", number);
+    if (exchange->request.status == MHD_HTTP_METHOD_NOT_ALLOWED) {
+        g_autofree char *allowed = route_methods(path);
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, allowed);
+    }
+}
+
+static enum MHD_Result respond(Exchange *exchange, struct MHD_Connection *connection,
+                               const char *path) {
+    Request *request = &exchange->request;
+    g_clear_pointer(&request->body, body_free);
+    if (!request->response && !exchange->error)
+        fail(&exchange->error, ERROR_INTERNAL, "The reply could not be made.");
+    if (!request->response)
+        reply_problem(request, exchange->error);
+    add_headers(exchange, path);
+    return MHD_queue_response(connection, request->status, request->response);
+}
+
+static enum MHD_Result receive(Exchange *exchange, const char *bytes, size_t size) {
+    Request *request = &exchange->request;
+    if (request->body && !body_add(request->body, bytes, size, &exchange->error))
+        g_clear_pointer(&request->body, body_free);
+    if (request->body)
+        return MHD_YES;
+    int64_t now = g_get_monotonic_time();
+    exchange->refused = exchange->refused ? exchange->refused : now;
+    return now - exchange->refused < DRAIN_SECONDS * G_TIME_SPAN_SECOND ? MHD_YES : MHD_NO;
+}
+
+/* A client that is already sending would see a reset, and not the refusal, if it were answered at
+ * once. One that waits for leave to send, or has too much, is best answered now. */
+static bool can_refuse_at_once(const Exchange *exchange, struct MHD_Connection *connection) {
+    return exchange->error->code == ERROR_TOO_LARGE || exchange->error->code == ERROR_BUSY ||
+           MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_EXPECT);
+}
+
+static enum MHD_Result advance(void *context, struct MHD_Connection *connection, const char *path,
+                               const char *method, G_GNUC_UNUSED const char *version,
+                               const char *bytes, size_t *size, void **state) {
+    Server *server = context;
+    Exchange *exchange = *state;
+    if (!exchange) {
+        exchange = *state = g_new(Exchange, 1);
+        *exchange = (Exchange){{server->service}, ++server->requests, g_get_monotonic_time()};
+        if (admit(server, exchange, connection, method, path))
+            return MHD_YES;
+        g_clear_pointer(&exchange->request.body, body_free);
+        return can_refuse_at_once(exchange, connection) ? respond(exchange, connection, path)
+                                                        : MHD_YES;
+    }
+    if (*size) {
+        size_t received = *size;
+        *size = 0;
+        return receive(exchange, bytes, received);
+    }
+    Request *request = &exchange->request;
+    if (!exchange->error && body_finish(request, &exchange->error))
+        request->route->handler(request, &exchange->error);
+    return respond(exchange, connection, path);
+}
+
+/* The route's pattern is logged and not the path, which may name a gene. */
+static void log_exchange(const Exchange *exchange, bool completed) {
+    const Request *request = &exchange->request;
+    const Route *route = request->route;
+    const char *id = request->path[0];
+    bool failed_inside = exchange->error && exchange->error->code == ERROR_INTERNAL;
+    log_event("request", "{sI ss? ss? ss* ss* si sb sf ss*}", "request",
+              (json_int_t)exchange->number, "method", route ? route->method : NULL, "route",
+              route ? route->path : NULL, "id", id && !id[strspn(id, "0123456789")] ? id : NULL,
+              "location",
+              request->response ? MHD_get_response_header(request->response, "Location") : NULL,
+              "status", (int)request->status, "completed", completed, "milliseconds",
+              (double)(g_get_monotonic_time() - exchange->started) / 1000, "fault",
+              failed_inside ? exchange->error->message : NULL);
+}
+
+static void conclude(G_GNUC_UNUSED void *context, G_GNUC_UNUSED struct MHD_Connection *connection,
+                     void **state, enum MHD_RequestTerminationCode how) {
+    g_autofree Exchange *exchange = g_steal_pointer(state);
+    if (!exchange)
+        return;
+    log_exchange(exchange, how == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+    Request *request = &exchange->request;
+    for (size_t i = 0; i < MOST_PATH_VALUES; i++)
+        g_free(request->path[i]);
+    json_decref(request->query);
+    json_decref(request->fields);
+    body_free(request->body);
+    g_clear_pointer(&request->response, MHD_destroy_response);
+    g_clear_error(&exchange->error);
+}
+
+static void count_connection(void *context, G_GNUC_UNUSED struct MHD_Connection *connection,
+                             G_GNUC_UNUSED void **state, enum MHD_ConnectionNotificationCode code) {
+    Server *server = context;
+    if (code == MHD_CONNECTION_NOTIFY_STARTED)
+        server->connections++;
+    else
+        server->connections--;
+}
+
+Server *server_start(const Service *service, int listener, GError **error) {
+    const Config *config = service->config;
+    g_autofree Server *server = g_new0(Server, 1);
+    server->service = service;
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, listener},
+        {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)config->connections + SPARE_CONNECTIONS},
+        {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)config->idle_seconds},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)conclude},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)count_connection, server},
+        {MHD_OPTION_END},
+    };
+    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+    server->daemon = MHD_start_daemon(flags, 0, NULL, NULL, advance, server, MHD_OPTION_ARRAY,
+                                      options, MHD_OPTION_END);
+    if (server->daemon)
+        return g_steal_pointer(&server);
+    fail(error, ERROR_INTERNAL, "The HTTP server could not start.");
+    return NULL;
+}
+
+void server_stop(Server *server) {
+    MHD_stop_daemon(server->daemon);
+    g_free(server);
+}

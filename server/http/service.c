@@ -1,0 +1,43 @@
+/* What the service says about itself. */
+#include "server/http/routes.h"
+#include "server/methods/describe.h"
+#include "server/version.h"
+
+static bool get_health(Request *request, G_GNUC_UNUSED GError **error) {
+    return reply_json(request, json_pack("{ss}", "status", "ok"));
+}
+
+static bool get_service_info(Request *request, G_GNUC_UNUSED GError **error) {
+    const Config *config = request->service->config;
+    return reply_json(request, json_pack("{ss ss ss si si so}", "name", "oncostage", "version",
+                                         ONCOSTAGE_VERSION, "kernel", config->kernel, "workers",
+                                         config->workers, "threads", config->threads, "limits",
+                                         config_limits(config)));
+}
+
+static bool list_methods(Request *request, G_GNUC_UNUSED GError **error) {
+    Page page = page_of(request->query);
+    json_t *items = json_array();
+    size_t total = 0;
+    for (; methods[total]; total++)
+        if (total >= page.offset && json_array_size(items) < page.limit)
+            json_array_append_new(items, describe_method(methods[total]));
+    return reply_json(request, page_document(items, total, page));
+}
+
+static bool get_method(Request *request, GError **error) {
+    const Method *method = method_find(request->path[0]);
+    if (!method)
+        return fail(error, ERROR_NOT_FOUND,
+                    "There is no method \"%.80s\". GET /v1/methods lists them.", request->path[0]);
+    return reply_json(request, describe_method(method));
+}
+
+const Route service_routes[] = {
+    {"GET", "/healthz", get_health, "Whether the service is up", .is_public = true},
+    {"GET", "/v1/service-info", get_service_info, "The version, the kernel and the limits"},
+    {"GET", "/v1/methods", list_methods, "The methods, with their parameters and tables",
+     GROUPS(page_parameters)},
+    {"GET", "/v1/methods/{name}", get_method, "One method"},
+    {0},
+};

@@ -1,0 +1,272 @@
+/* The store says which jobs wait and which are still wanted; memory holds only what the workers are
+ * doing now. So a cancellation or a deletion is one transaction, followed by queue_refresh. */
+#include "server/jobs/queue.h"
+
+#include <malloc.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "server/jobs/execute.h"
+#include "server/log.h"
+#include "server/store/jobs.h"
+
+/* A job that is expected to take longer leaves one worker free for the others. */
+static const double QUICK_SECONDS = 5;
+static const double RETRY_SECONDS = 1;
+
+typedef struct {
+    Queue *queue;
+    pthread_t thread;
+    /* These change under both locks, so either is enough to read them. */
+    Control *control; /* NULL while idle */
+    WaitingJob job;
+    int64_t started;
+} Worker;
+
+struct Queue {
+    Store *store;
+    const Config *config;
+    Worker *workers;
+    int worker_count;
+
+    pthread_mutex_t assigning; /* taken first; held while the store is asked or told who runs */
+    pthread_mutex_t lock;      /* never held for long */
+    pthread_cond_t changed;
+    uint64_t changes;
+    bool stopping;
+};
+
+static void announce(Queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    queue->changes++;
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+/* False once the queue is stopping. */
+static bool note_changes(Queue *queue, uint64_t *seen) {
+    pthread_mutex_lock(&queue->lock);
+    *seen = queue->changes;
+    bool running = !queue->stopping;
+    pthread_mutex_unlock(&queue->lock);
+    return running;
+}
+
+static int64_t deadline_in(double seconds) {
+    return g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC);
+}
+
+static void await_change(Queue *queue, uint64_t seen, int64_t deadline) {
+    struct timespec until = {deadline / G_USEC_PER_SEC, deadline % G_USEC_PER_SEC * 1000};
+    pthread_mutex_lock(&queue->lock);
+    while (queue->changes == seen &&
+           pthread_cond_timedwait(&queue->changed, &queue->lock, &until) == 0) {
+    }
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static bool is_quick(const Queue *queue, const WaitingJob *job) {
+    return job->estimate.seconds / queue->config->threads <= QUICK_SECONDS;
+}
+
+/* Two jobs that were both running at earlier crashes take their last chance apart, so that only the
+ * guilty one fails. */
+static bool is_suspect(const WaitingJob *job) {
+    return job->crashes >= MOST_CRASHES - 1;
+}
+
+static bool has_room_for(const Queue *queue, const WaitingJob *job) {
+    int running = 0, slow = !is_quick(queue, job);
+    double bytes = job->estimate.bytes;
+    for (int w = 0; w < queue->worker_count; w++) {
+        const Worker *other = &queue->workers[w];
+        if (!other->control)
+            continue;
+        if (is_suspect(job) && is_suspect(&other->job))
+            return false;
+        running++;
+        slow += !is_quick(queue, &other->job);
+        bytes += other->job.estimate.bytes;
+    }
+    return running == 0 ||
+           (slow < queue->worker_count && bytes <= (double)queue->config->memory_bytes);
+}
+
+/* Gives the worker a job, or none, and divides the cores anew. */
+static void assign(Worker *worker, const WaitingJob *job) {
+    Queue *queue = worker->queue;
+    int threads = queue->config->threads, running = 0;
+    pthread_mutex_lock(&queue->lock);
+    g_clear_pointer(&worker->control, control_free);
+    if (job) {
+        worker->job = *job;
+        worker->started = g_get_monotonic_time();
+        worker->control = control_new(threads);
+        if (queue->stopping)
+            control_cancel(worker->control);
+    }
+    for (int w = 0; w < queue->worker_count; w++)
+        running += queue->workers[w].control != NULL;
+    for (int w = 0; w < queue->worker_count; w++)
+        if (queue->workers[w].control)
+            control_set_share(queue->workers[w].control, (threads + running - 1) / running);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+/* Jobs start in order, except that a quick one may pass those that have to wait. */
+static bool take_job(Worker *worker, GError **error) {
+    Queue *queue = worker->queue;
+    pthread_mutex_lock(&queue->assigning);
+    g_autoptr(GArray) waiting = jobs_waiting(queue->store, error);
+    bool passing = false;
+    for (size_t i = 0; waiting && i < waiting->len && !worker->control && !*error; i++) {
+        const WaitingJob *job = &g_array_index(waiting, WaitingJob, i);
+        if (!has_room_for(queue, job) || (passing && !is_quick(queue, job)))
+            passing = true;
+        else if (jobs_start(queue->store, job->id, error))
+            assign(worker, job);
+    }
+    pthread_mutex_unlock(&queue->assigning);
+    return worker->control;
+}
+
+/* Keeps trying, since the failure to record may be a full disk that someone is clearing. */
+static void record_failure(Queue *queue, const char *id, const GError *failure) {
+    uint64_t seen;
+    while (note_changes(queue, &seen)) {
+        if (jobs_fail(queue->store, id, failure->message, NULL))
+            return;
+        await_change(queue, seen, deadline_in(RETRY_SECONDS));
+    }
+    jobs_requeue(queue->store, id, NULL);
+}
+
+static void run_job(Worker *worker) {
+    Queue *queue = worker->queue;
+    const char *id = worker->job.id;
+    log_event("job_started", "{ss}", "job", id);
+    g_autoptr(GError) error = NULL;
+    if (!job_execute(queue->store, queue->config, id, task_whole(worker->control), &error))
+        record_failure(queue, id, error);
+    const char *outcome = !error                           ? "succeeded"
+                          : error->code == ERROR_CANCELLED ? "stopped"
+                                                           : "failed";
+    log_event("job_ended", "{ss ss sf}", "job", id, "outcome", outcome, "seconds",
+              (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC);
+    pthread_mutex_lock(&queue->assigning);
+    assign(worker, NULL);
+    pthread_mutex_unlock(&queue->assigning);
+    announce(queue);
+    malloc_trim(0);
+}
+
+static void *work(void *argument) {
+    Worker *worker = argument;
+    for (uint64_t seen; note_changes(worker->queue, &seen);) {
+        g_autoptr(GError) error = NULL;
+        if (take_job(worker, &error))
+            run_job(worker);
+        else
+            await_change(worker->queue, seen, deadline_in(error ? RETRY_SECONDS : 3600));
+    }
+    return NULL;
+}
+
+Queue *queue_start(Store *store, const Config *config, GError **error) {
+    if (!jobs_recover(store, error))
+        return NULL;
+    Queue *queue = g_new(Queue, 1);
+    *queue = (Queue){store, config, g_new0(Worker, config->workers), config->workers};
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&queue->changed, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    pthread_mutex_init(&queue->assigning, NULL);
+    pthread_mutex_init(&queue->lock, NULL);
+    for (int w = 0; w < queue->worker_count; w++) {
+        queue->workers[w].queue = queue;
+        if (pthread_create(&queue->workers[w].thread, NULL, work, &queue->workers[w]) != 0)
+            g_error("cannot start a worker thread");
+    }
+    return queue;
+}
+
+void queue_stop(Queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    queue->stopping = true;
+    for (int w = 0; w < queue->worker_count; w++)
+        if (queue->workers[w].control)
+            control_cancel(queue->workers[w].control);
+    pthread_mutex_unlock(&queue->lock);
+    announce(queue);
+}
+
+void queue_free(Queue *queue) {
+    for (int w = 0; w < queue->worker_count; w++)
+        pthread_join(queue->workers[w].thread, NULL);
+    pthread_mutex_destroy(&queue->assigning);
+    pthread_mutex_destroy(&queue->lock);
+    pthread_cond_destroy(&queue->changed);
+    g_free(queue->workers);
+    g_free(queue);
+}
+
+void queue_refresh(Queue *queue) {
+    pthread_mutex_lock(&queue->assigning);
+    for (int w = 0; w < queue->worker_count; w++) {
+        Worker *worker = &queue->workers[w];
+        if (worker->control && jobs_is_abandoned(queue->store, worker->job.id))
+            control_cancel(worker->control);
+    }
+    pthread_mutex_unlock(&queue->assigning);
+    announce(queue);
+}
+
+/* Trusts the estimate at first, and the job's own pace more as it goes on. */
+static double seconds_left(const Worker *worker, double fraction) {
+    double elapsed = (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC;
+    double estimated = worker->job.estimate.seconds / worker->queue->config->threads;
+    const double weight_of_estimate = 0.05;
+    double whole = (elapsed + weight_of_estimate * estimated) / (fraction + weight_of_estimate);
+    return round(10 * whole * (1 - fraction)) / 10;
+}
+
+static bool has_status(const json_t *job, const char *status) {
+    return strcmp(member_text(job, "status"), status) == 0;
+}
+
+void queue_add_progress(Queue *queue, json_t *job) {
+    bool done = has_status(job, "succeeded"), running = has_status(job, "running");
+    const char *phase = done ? "done" : member_text(job, "status");
+    double fraction = done, eta = done ? 0 : NAN;
+    pthread_mutex_lock(&queue->lock);
+    for (int w = 0; running && w < queue->worker_count; w++) {
+        const Worker *worker = &queue->workers[w];
+        if (worker->control && strcmp(worker->job.id, member_text(job, "id")) == 0) {
+            phase = control_phase(worker->control);
+            fraction = floor(1e4 * control_fraction(worker->control)) / 1e4;
+            eta = seconds_left(worker, fraction);
+        }
+    }
+    pthread_mutex_unlock(&queue->lock);
+    json_object_set_new(job, "progress",
+                        json_pack("{ss sf so}", "phase", phase, "fraction", fraction, "eta_seconds",
+                                  json_from_number(eta)));
+}
+
+json_t *queue_job(Queue *queue, const char *id, double wait_seconds, GError **error) {
+    int64_t deadline = deadline_in(wait_seconds);
+    for (;;) {
+        uint64_t seen;
+        bool may_wait = note_changes(queue, &seen) && g_get_monotonic_time() < deadline;
+        g_autoptr(json_t) job = jobs_get(queue->store, id, error);
+        if (!job)
+            return NULL;
+        if (!may_wait || member(job, "finished_at")) {
+            queue_add_progress(queue, job);
+            return g_steal_pointer(&job);
+        }
+        await_change(queue, seen, deadline);
+    }
+}

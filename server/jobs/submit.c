@@ -1,0 +1,139 @@
+#include "server/jobs/submit.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+#include "server/methods/parameters.h"
+#include "server/methods/run_state.h"
+#include "server/methods/stages.h"
+#include "server/store/collections.h"
+#include "server/store/jobs.h"
+
+static const Method *require_method(const char *name, GError **error) {
+    const Method *method = method_find(name);
+    if (method)
+        return method;
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const Method *const *other = methods; *other; other++)
+        g_ptr_array_add(known, (void *)(*other)->name);
+    g_ptr_array_add(known, NULL);
+    fail_unknown(error, "method", name, (const char *const *)known->pdata);
+    blame_field(error, "method");
+    return NULL;
+}
+
+static bool check_earlier_job(const Run *run, const Parameter *parameter, const char *id,
+                              GError **error) {
+    g_autoptr(json_t) job = jobs_get_succeeded(run->state->store, id, error);
+    if (!job)
+        return false;
+    const char *method = member_text(job, "method"), *dataset = member_text(job, "dataset");
+    if (parameter->choices && !g_strv_contains(parameter->choices, method)) {
+        size_t count = g_strv_length((char **)parameter->choices);
+        g_autofree char *list = text_list(parameter->choices, count, count);
+        return fail(error, ERROR_INVALID, "Job %s ran %s, and %s builds on one of %s.", id, method,
+                    run->method->name, list);
+    }
+    if (!parameter->any_dataset && strcmp(dataset, run->dataset) != 0)
+        return fail(error, ERROR_INVALID,
+                    "Job %s belongs to data set %s. Choose a job of data set %s.", id, dataset,
+                    run->dataset);
+    return true;
+}
+
+static bool check_reference(const Run *run, const Parameter *parameter, const char *name,
+                            GError **error) {
+    if (parameter->type == PARAMETER_JOB || parameter->type == PARAMETER_JOBS)
+        return check_earlier_job(run, parameter, name, error);
+    if (parameter->type == PARAMETER_COLUMN || parameter->type == PARAMETER_COLUMNS)
+        return sheet_require(run->sheet, name, parameter->name, error);
+    if (parameter->type != PARAMETER_GENE_SETS)
+        return true;
+    g_autoptr(json_t) collection = collections_get(run->state->store, name, error);
+    return collection;
+}
+
+/* Whatever the request's body names wrongly makes it unusable; its path was found. */
+static bool blame_reference(GError **error, const char *field) {
+    if (error && (*error)->code == ERROR_NOT_FOUND)
+        (*error)->code = ERROR_INVALID;
+    return blame_field(error, field);
+}
+
+static bool check_references(const Run *run, GError **error) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (run->parameters, name, value) {
+        const Parameter *parameter = parameter_find(run->method->parameters, name);
+        size_t count = json_is_array(value) ? json_array_size(value) : 1;
+        for (size_t i = 0; i < count; i++) {
+            const char *text =
+                json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+            if (text && !check_reference(run, parameter, text, error))
+                return blame_reference(error, name);
+        }
+    }
+    return true;
+}
+
+static bool check_shuffles(const Config *config, const json_t *parameters, GError **error) {
+    for (const char *const *name = NAMES("permutations", "controls"); *name; name++)
+        if (member_number(parameters, *name) > (double)config->permutations)
+            return fail_field(error, *name,
+                              "%s is %.0f, and this service allows %zu (--max-permutations).",
+                              *name, member_number(parameters, *name), config->permutations);
+    return true;
+}
+
+static Run *plan(const Service *service, const char *dataset, const char *method_name,
+                 const json_t *given, Estimate *estimate, GError **error) {
+    const Config *config = service->config;
+    const Method *method = require_method(method_name, error);
+    g_autoptr(json_t) parameters = method ? method_check_parameters(method, given, error) : NULL;
+    if (!parameters || !check_shuffles(config, parameters, error))
+        return NULL;
+    g_autoptr(Run) run =
+        run_new(service->store, config, method, dataset, g_steal_pointer(&parameters), error);
+    if (!run) {
+        blame_field(error, error && (*error)->code == ERROR_NOT_FOUND ? "dataset" : NULL);
+        return NULL;
+    }
+    if (!check_references(run, error) || !method->plan(run, estimate, error))
+        return NULL;
+    if (estimate->bytes > (double)config->memory_bytes) {
+        fail(error, ERROR_INVALID,
+             "This job would need about %.0f MiB of memory, and jobs here may use %zu MiB "
+             "(--max-memory-mib). Use fewer genes, samples or permutations.",
+             ceil(estimate->bytes / 1024 / 1024), config->memory_bytes >> 20);
+        return NULL;
+    }
+    return g_steal_pointer(&run);
+}
+
+json_t *job_dry_run(const Service *service, const char *dataset, const char *method,
+                    const json_t *parameters, GError **error) {
+    Estimate estimate = {0};
+    g_autoptr(Run) run = plan(service, dataset, method, parameters, &estimate, error);
+    if (!run)
+        return NULL;
+    return json_pack("{ss ss sO so so s{sf sI}}", "dataset", dataset, "method", method,
+                     "parameters", run->parameters, "stages", describe_stages(run->design), "notes",
+                     json_from_notes(run->report), "estimate", "seconds",
+                     ceil(10 * estimate.seconds / service->config->threads) / 10, "memory_bytes",
+                     (json_int_t)estimate.bytes);
+}
+
+char *job_submit(const Service *service, const char *dataset, const char *method,
+                 const json_t *parameters, GError **error) {
+    Estimate estimate = {0};
+    g_autoptr(Run) run = plan(service, dataset, method, parameters, &estimate, error);
+    if (!run)
+        return NULL;
+    g_autoptr(json_t) stages = describe_stages(run->design);
+    g_autoptr(json_t) notes = json_from_notes(run->report);
+    NewJob job = {dataset, run->state->labels.id, method, run->parameters, stages, notes, estimate};
+    char *id = jobs_add(service->store, &job, service->config->queue_length, error);
+    if (id)
+        queue_refresh(service->queue);
+    return id;
+}

@@ -1,0 +1,17 @@
+#include "server/log.h"
+
+#include <stdio.h>
+
+#include "server/json.h"
+
+void log_event(const char *event, const char *format, ...) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *time = g_date_time_format_iso8601(now);
+    g_autoptr(json_t) line = json_pack("{ss ss}", "time", time, "event", event);
+    va_list arguments;
+    va_start(arguments, format);
+    json_object_update_new(line, json_vpack_ex(NULL, 0, format, arguments));
+    va_end(arguments);
+    g_autofree char *text = json_write(line);
+    fprintf(stderr, "%s\n", text);
+}

@@ -1,0 +1,56 @@
+#include "server/machine.h"
+
+#include <glib.h>
+#include <math.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* The first number in a control group's file, divided by the second if it has one. Infinite where
+ * there is no file or no limit. */
+static double read_limit(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename("/sys/fs/cgroup", folder, name, NULL);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        return INFINITY;
+    char *rest;
+    double limit = g_ascii_strtod(text, &rest), period = g_ascii_strtod(rest, NULL);
+    return limit <= 0 ? INFINITY : period > 0 ? limit / period : limit;
+}
+
+/* The tightest limit on this process's control group and those above it. */
+static double group_limit(const char *name) {
+    g_autofree char *groups = NULL;
+    const char *own = g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL)
+                          ? strstr(groups, "0::/")
+                          : NULL;
+    g_autofree char *folder = own ? g_strndup(own + 3, strcspn(own + 3, "\n")) : g_strdup("/");
+    double limit = read_limit(folder, name);
+    for (char *slash; (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        limit = fmin(limit, read_limit(folder, name));
+    }
+    return limit;
+}
+
+int machine_cores(void) {
+    cpu_set_t allowed;
+    double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                       ? CPU_COUNT(&allowed)
+                       : (int)g_get_num_processors();
+    /* fmin passes over the NAN that version 1's two absent files give. */
+    double quota = fmin(group_limit("cpu.max"), read_limit("cpu", "cpu.cfs_quota_us") /
+                                                    read_limit("cpu", "cpu.cfs_period_us"));
+    return (int)fmax(1, fmin(cores, ceil(quota)));
+}
+
+size_t machine_memory(void) {
+    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    bytes = fmin(bytes, group_limit("memory.max"));
+    bytes = fmin(bytes, read_limit("memory", "memory.limit_in_bytes"));
+    struct rlimit address_space;
+    if (getrlimit(RLIMIT_AS, &address_space) == 0)
+        bytes = fmin(bytes, (double)address_space.rlim_cur);
+    return (size_t)bytes;
+}

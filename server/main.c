@@ -1,0 +1,69 @@
+#include <cblas.h>
+#include <gsl/gsl_errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "server/commands.h"
+#include "server/version.h"
+
+enum { EXIT_FAILED = 1, EXIT_BAD_USAGE = 2 };
+
+static const struct {
+    const char *name;
+    bool (*run)(int argc, char **argv, GError **error);
+    const char *help;
+} commands[] = {
+    {"serve", serve_command, "Serve the API and the browser page"},
+};
+
+static void print_usage(FILE *out) {
+    fputs("oncostage finds the genes that switch, and the gene pairs that rewire, between tumour "
+          "stages.\n\nUsage: oncostage COMMAND [OPTION]...\n\n",
+          out);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].help);
+    fputs("\nCOMMAND --help lists a command's options, and --version gives the version.\n", out);
+}
+
+static void prepare_process(void) {
+    /* Numbers are read and written in the C locale, whatever the user's. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    gsl_set_error_handler_off();
+    openblas_set_num_threads(1);
+    /* A vanished client and a full quota are errors to answer, not reasons to die. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    umask(S_IRWXG | S_IRWXO);
+}
+
+static int exit_status(const GError *error) {
+    bool users_fault = error->code == ERROR_INVALID || error->code == ERROR_MALFORMED ||
+                       error->code == ERROR_TOO_LARGE || error->code == ERROR_UNSUPPORTED;
+    return users_fault ? EXIT_BAD_USAGE : EXIT_FAILED;
+}
+
+int main(int argc, char **argv) {
+    const char *name = argc > 1 ? argv[1] : "";
+    if (strcmp(name, "--version") == 0) {
+        puts("oncostage " ONCOSTAGE_VERSION);
+        return 0;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (strcmp(name, commands[i].name) != 0)
+            continue;
+        prepare_process();
+        g_autofree char *title = g_strconcat("oncostage ", name, NULL);
+        g_set_prgname(title);
+        g_autoptr(GError) error = NULL;
+        if (commands[i].run(argc - 1, argv + 1, &error))
+            return 0;
+        fprintf(stderr, "oncostage: %s\n", error->message);
+        return exit_status(error);
+    }
+    bool asked = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    print_usage(asked ? stdout : stderr);
+    return asked ? 0 : EXIT_BAD_USAGE;
+}

@@ -1,0 +1,5 @@
+#include "server/methods/method.h"
+
+const Method *const methods[] = {
+    NULL,
+};

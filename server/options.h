@@ -1,0 +1,9 @@
+#pragma once
+
+#include "server/methods/parameters.h"
+
+/* Reads described parameters as command-line options, `max_rows` as --max-rows, and takes them out
+ * of the arguments. Gives an object of the texts that were typed, for parameters_check_texts. With
+ * `environment`, ONCOSTAGE_MAX_ROWS stands in for an absent option. --help prints and exits. */
+json_t *options_read(const char *usage, const char *summary, const Parameter *const *groups,
+                     bool environment, int *argc, char ***argv, GError **error);

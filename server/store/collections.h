@@ -1,0 +1,15 @@
+/* Stored collections of gene sets. */
+#pragma once
+
+#include "core/data/gene_sets.h"
+#include "server/json.h"
+#include "server/store/store.h"
+
+/* Returns the new id, which the caller frees. */
+char *collections_add(Store *store, const char *name, const char *sha256, const GPtrArray *sets,
+                      const json_t *notes, GError **error);
+json_t *collections_get(Store *store, const char *id, GError **error);
+json_t *collections_list(Store *store, Page page, GError **error);
+/* As gene_sets_new holds them. */
+GPtrArray *collections_load(Store *store, const char *id, GError **error);
+bool collections_delete(Store *store, const char *id, GError **error);

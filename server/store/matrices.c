@@ -1,0 +1,226 @@
+/* A matrix is stored as blocks of whole rows, so that one gene can be read without the rest. A
+ * block of counts is stored as 32-bit integers, which halves the time of an upload's slowest step.
+ */
+#include "server/store/matrices.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+#include "server/store/parts.h"
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+enum { BLOCK_CELLS = 1 << 18, BLOCK_GENES = 8192, BLOCKS_IN_A_BATCH = 8 };
+
+/* Whether every value comes back from its integer with the same bits. */
+static bool narrow(const double *values, size_t count, int32_t *integers) {
+    for (size_t i = 0; i < count; i++) {
+        if (!(fabs(values[i]) <= INT32_MAX))
+            return false;
+        integers[i] = (int32_t)values[i];
+        if (integers[i] != values[i] || (integers[i] == 0 && signbit(values[i])))
+            return false;
+    }
+    return true;
+}
+
+static void insert_rows(Transaction *transaction, SqlValue dataset, const Matrix *matrix,
+                        size_t first, size_t count) {
+    g_autoptr(Query) insert =
+        query_prepare(transaction, "INSERT INTO genes VALUES (?, ?, ?, ?, ?)");
+    for (size_t g = first; g < first + count; g++) {
+        const Gene *gene = &matrix->genes[g];
+        query_run(insert, dataset, sql_integer(g), sql_text(gene->name), sql_text(gene->id),
+                  sql_text(gene->symbol));
+    }
+    size_t cells = count * matrix->sample_count;
+    const double *values = matrix_row(matrix, first);
+    g_autofree int32_t *integers = g_new(int32_t, cells);
+    bool whole = narrow(values, cells, integers);
+    sql_run(transaction, "INSERT INTO matrix_blocks VALUES (?, ?, ?, ?)", dataset,
+            sql_integer(first), sql_text(whole ? "int32" : "float64"),
+            whole ? sql_blob(integers, cells * sizeof *integers)
+                  : sql_blob(values, cells * sizeof *values));
+}
+
+static void insert_samples(Transaction *transaction, SqlValue dataset, const Matrix *matrix) {
+    g_autoptr(Query) insert = query_prepare(transaction, "INSERT INTO samples VALUES (?, ?, ?)");
+    for (size_t s = 0; s < matrix->sample_count; s++)
+        query_run(insert, dataset, sql_integer(s), sql_text(matrix->samples[s]));
+}
+
+bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, GError **error) {
+    size_t block_genes = CLAMP(BLOCK_CELLS / matrix->sample_count, 1, BLOCK_GENES);
+    for (size_t first = 0; first < matrix->gene_count;) {
+        g_autoptr(Transaction) transaction = transaction_begin(store, WRITE_BATCH);
+        if (first == 0)
+            insert_samples(transaction, sql_id(dataset), matrix);
+        for (int block = 0; block < BLOCKS_IN_A_BATCH && first < matrix->gene_count; block++) {
+            size_t count = MIN(block_genes, matrix->gene_count - first);
+            insert_rows(transaction, sql_id(dataset), matrix, first, count);
+            first += count;
+        }
+        if (!transaction_end(transaction, error))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    size_t first_gene, gene_count, sample_count, cell_size;
+    const char *cells;
+} Block;
+
+#define SELECT_BLOCKS "SELECT first_gene, encoding = 'int32', cells FROM matrix_blocks"
+
+static Block current_block(Query *query, size_t sample_count) {
+    size_t size;
+    Block block = {.first_gene = query_integer(query, 0),
+                   .sample_count = sample_count,
+                   .cell_size = query_integer(query, 1) ? sizeof(int32_t) : sizeof(double),
+                   .cells = query_blob(query, 2, &size)};
+    block.gene_count = size / block.cell_size / sample_count;
+    return block;
+}
+
+static double block_value(const Block *block, size_t gene, size_t sample) {
+    const char *cell = block->cells + ((gene - block->first_gene) * block->sample_count + sample) *
+                                          block->cell_size;
+    int32_t integer;
+    double real;
+    if (block->cell_size == sizeof real) {
+        memcpy(&real, cell, sizeof real);
+        return real;
+    }
+    memcpy(&integer, cell, sizeof integer);
+    return integer;
+}
+
+static size_t select_gene_count(Transaction *transaction, const char *dataset) {
+    require_dataset(transaction, dataset);
+    return query_one_integer(
+        query_new(transaction, "SELECT gene_count FROM datasets WHERE id = ?", sql_id(dataset)));
+}
+
+size_t matrices_gene_count(Store *store, const char *dataset, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, READ);
+    size_t count = select_gene_count(transaction, dataset);
+    return transaction_end(transaction, error) ? count : 0;
+}
+
+static void load_genes(Transaction *transaction, const char *dataset, Matrix *matrix) {
+    g_autoptr(Query) query = query_new(
+        transaction, "SELECT name, id, symbol FROM genes WHERE dataset = ? ORDER BY position",
+        sql_id(dataset));
+    for (size_t g = 0; g < matrix->gene_count && query_next(query); g++)
+        matrix->genes[g] = (Gene){matrix_text(matrix, query_text(query, 0)),
+                                  matrix_text(matrix, query_text(query, 1)),
+                                  matrix_text(matrix, query_text(query, 2))};
+}
+
+static void load_values(Transaction *transaction, const char *dataset, size_t stored_samples,
+                        const size_t *columns, Matrix *matrix) {
+    g_autoptr(Query) query =
+        query_new(transaction, SELECT_BLOCKS " WHERE dataset = ?", sql_id(dataset));
+    while (query_next(query)) {
+        Block block = current_block(query, stored_samples);
+        size_t end = MIN(block.first_gene + block.gene_count, matrix->gene_count);
+        for (size_t g = block.first_gene; g < end; g++) {
+            double *row = matrix_row(matrix, g);
+            for (size_t s = 0; s < matrix->sample_count; s++)
+                row[s] = block_value(&block, g, columns ? columns[s] : s);
+        }
+    }
+}
+
+Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, size_t count,
+                      GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, READ);
+    size_t gene_count = select_gene_count(transaction, dataset);
+    g_autoptr(json_t) names = select_sample_names(transaction, dataset);
+    g_autoptr(Matrix) matrix = matrix_new(gene_count, columns ? count : json_array_size(names),
+                                          transaction_error(transaction));
+    if (matrix) {
+        for (size_t s = 0; s < matrix->sample_count; s++)
+            matrix->samples[s] = matrix_text(
+                matrix, json_string_value(json_array_get(names, columns ? columns[s] : s)));
+        load_genes(transaction, dataset, matrix);
+        load_values(transaction, dataset, json_array_size(names), columns, matrix);
+    }
+    return transaction_end(transaction, error) ? g_steal_pointer(&matrix) : NULL;
+}
+
+/* Replaces the `position` of each of `genes`, which rise, by its first values. */
+static void add_values(Transaction *transaction, const char *dataset, json_t *genes,
+                       size_t sample_limit) {
+    size_t sample_count = query_one_integer(
+        query_new(transaction, "SELECT sample_count FROM datasets WHERE id = ?", sql_id(dataset)));
+    g_autoptr(Query) query =
+        query_prepare(transaction, SELECT_BLOCKS
+                      " WHERE dataset = ? AND first_gene <= ? ORDER BY first_gene DESC LIMIT 1");
+    Block block = {0};
+    for (size_t i = 0; i < json_array_size(genes); i++) {
+        json_t *gene = json_array_get(genes, i), *values = json_array();
+        size_t position = (size_t)member_number(gene, "position");
+        if (sample_limit && position >= block.first_gene + block.gene_count)
+            block = query_run(query, sql_id(dataset), sql_integer(position))
+                        ? current_block(query, sample_count)
+                        : (Block){0};
+        for (size_t s = 0; block.cells && s < MIN(sample_limit, sample_count); s++)
+            json_array_append_new(values, json_from_number(block_value(&block, position, s)));
+        json_object_del(gene, "position");
+        json_object_set_new(gene, "values", values);
+    }
+}
+
+#define SELECT_GENES "SELECT name AS gene, symbol, position FROM genes"
+
+static void refuse_unless_one(Transaction *transaction, const json_t *rows, const char *gene) {
+    size_t count = json_array_size(rows);
+    g_autofree const char **names = g_new(const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = member_text(json_array_get(rows, i), "gene");
+    g_autofree char *list = text_list(names, count, 10);
+    if (count == 0)
+        fail(transaction_error(transaction), ERROR_NOT_FOUND,
+             "The data set has no row with the id or symbol \"%.80s\".", gene);
+    else if (count > 1)
+        fail_field(transaction_error(transaction), "gene",
+                   "\"%s\" stands for %zu rows. Ask for one of them: %s.", gene, count, list);
+}
+
+json_t *matrices_gene(Store *store, const char *dataset, const char *gene, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, READ);
+    require_dataset(transaction, dataset);
+    g_autoptr(json_t) rows =
+        query_objects(query_new(transaction, SELECT_GENES " WHERE dataset = ? AND name = ?",
+                                sql_id(dataset), sql_text(gene)));
+    if (json_array_size(rows) == 0) {
+        json_decref(rows);
+        rows = query_objects(query_new(transaction,
+                                       SELECT_GENES " WHERE dataset = ? AND " GENE_MATCHES,
+                                       sql_id(dataset), sql_text(gene)));
+    }
+    refuse_unless_one(transaction, rows, gene);
+    json_t *row = json_incref(json_array_get(rows, 0));
+    json_object_set_new(row, "samples", select_sample_names(transaction, dataset));
+    add_values(transaction, dataset, rows, G_MAXSIZE);
+    return transaction_yield(transaction, row, error);
+}
+
+#define GENE_SEARCH                                                                                \
+    " WHERE dataset = ?1 AND (name LIKE ?2 ESCAPE '\\' OR symbol LIKE ?2 ESCAPE '\\')"
+
+json_t *matrices_genes(Store *store, const char *dataset, const char *search, size_t sample_limit,
+                       Page page, GError **error) {
+    g_autofree char *pattern = like_pattern(search ? search : "");
+    g_autoptr(Transaction) transaction = transaction_begin(store, READ);
+    require_dataset(transaction, dataset);
+    json_t *items = query_objects(query_new(
+        transaction, SELECT_GENES GENE_SEARCH " ORDER BY position LIMIT ?3 OFFSET ?4",
+        sql_id(dataset), sql_text(pattern), sql_integer(page.limit), sql_integer(page.offset)));
+    add_values(transaction, dataset, items, sample_limit);
+    size_t total = query_one_integer(query_new(
+        transaction, "SELECT count(*) FROM genes" GENE_SEARCH, sql_id(dataset), sql_text(pattern)));
+    return transaction_yield(transaction, page_document(items, total, page), error);
+}

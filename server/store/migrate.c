@@ -1,0 +1,24 @@
+/* The database's user_version is the number of migrations that it has had. */
+#include "server/embedded.h"
+#include "server/store/connection.h"
+
+bool store_migrate(Store *store, GError **error) {
+    int64_t known = 0;
+    while (migration_files[known].name)
+        known++;
+    g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
+    int64_t applied = query_one_integer(query_prepare(transaction, "PRAGMA user_version"));
+    if (applied > known)
+        return fail(error, ERROR_CONFLICT,
+                    "The database was written by a newer oncostage: its format is %" G_GINT64_FORMAT
+                    ", and this version reads up to %" G_GINT64_FORMAT
+                    ". Upgrade, or choose another --data-dir.",
+                    applied, known);
+    for (; applied < known; applied++) {
+        g_autofree char *mark =
+            g_strdup_printf("PRAGMA user_version = %" G_GINT64_FORMAT, applied + 1);
+        sql_script(transaction, migration_files[applied].bytes);
+        sql_script(transaction, mark);
+    }
+    return transaction_end(transaction, error);
+}

@@ -1,0 +1,112 @@
+#include "server/store/results.h"
+
+#include "server/store/sql.h"
+
+enum { BATCH_ROWS = 20000 };
+
+typedef struct {
+    const ResultTable *table;
+    size_t width, stored_rows;
+    GArray *cells; /* of the rows that are not stored yet */
+} Pending;
+
+struct ResultWriter {
+    Store *store;
+    SqlValue job;
+    GArray *tables; /* of Pending */
+    size_t pending_rows;
+    GStringChunk *text;
+    GError *error;
+};
+
+static void clear_pending(void *pending) {
+    g_array_unref(((Pending *)pending)->cells);
+}
+
+ResultWriter *result_writer_new(Store *store, const char *job) {
+    ResultWriter *writer = g_new(ResultWriter, 1);
+    *writer = (ResultWriter){.store = store,
+                             .job = sql_id(job),
+                             .tables = g_array_new(FALSE, FALSE, sizeof(Pending)),
+                             .text = g_string_chunk_new(1 << 16)};
+    g_array_set_clear_func(writer->tables, clear_pending);
+    return writer;
+}
+
+void result_writer_free(ResultWriter *writer) {
+    if (!writer)
+        return;
+    g_array_unref(writer->tables);
+    g_string_chunk_free(writer->text);
+    g_clear_error(&writer->error);
+    g_free(writer);
+}
+
+static Query *prepare_insert(Transaction *transaction, const ResultTable *table) {
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "INSERT INTO %s (job, position", table->storage);
+    for (const Column *column = table->columns; column->name; column++)
+        g_string_append_printf(sql, ", \"%s\"", column->name);
+    g_string_append(sql, ") VALUES (?, ?");
+    for (const Column *column = table->columns; column->name; column++)
+        g_string_append(sql, ", ?");
+    return query_prepare(transaction, g_string_append_c(sql, ')')->str);
+}
+
+static void insert_pending(Transaction *transaction, SqlValue job, Pending *pending) {
+    g_autoptr(Query) insert = prepare_insert(transaction, pending->table);
+    g_autofree SqlValue *values = g_new(SqlValue, 2 + pending->width);
+    values[0] = job;
+    for (size_t start = 0; start < pending->cells->len; start += pending->width) {
+        const Cell *cells = &g_array_index(pending->cells, Cell, start);
+        values[1] = sql_integer(pending->stored_rows++);
+        for (size_t c = 0; c < pending->width; c++)
+            values[2 + c] = column_is_text(&pending->table->columns[c]) ? sql_text(cells[c].text)
+                                                                        : sql_real(cells[c].number);
+        query_next(query_bind(insert, values, 2 + pending->width));
+    }
+    g_array_set_size(pending->cells, 0);
+}
+
+static void flush(ResultWriter *writer) {
+    g_autoptr(Transaction) transaction = transaction_begin(writer->store, WRITE_BATCH);
+    for (size_t t = 0; t < writer->tables->len; t++)
+        insert_pending(transaction, writer->job, &g_array_index(writer->tables, Pending, t));
+    g_string_chunk_clear(writer->text);
+    writer->pending_rows = 0;
+    transaction_end(transaction, &writer->error);
+}
+
+static Pending *pending_for(ResultWriter *writer, const ResultTable *table) {
+    size_t t = 0;
+    while (t < writer->tables->len && g_array_index(writer->tables, Pending, t).table != table)
+        t++;
+    if (t == writer->tables->len) {
+        Pending pending = {table, table_width(table), 0, g_array_new(FALSE, FALSE, sizeof(Cell))};
+        g_array_append_val(writer->tables, pending);
+    }
+    return &g_array_index(writer->tables, Pending, t);
+}
+
+void result_writer_add(ResultWriter *writer, const ResultTable *table, const Cell *cells) {
+    if (writer->error)
+        return;
+    Pending *pending = pending_for(writer, table);
+    size_t start = pending->cells->len;
+    g_array_append_vals(pending->cells, cells, pending->width);
+    Cell *kept = &g_array_index(pending->cells, Cell, start);
+    for (size_t c = 0; c < pending->width; c++)
+        if (column_is_text(&table->columns[c]) && kept[c].text)
+            kept[c].text = g_string_chunk_insert(writer->text, kept[c].text);
+    if (++writer->pending_rows == BATCH_ROWS)
+        flush(writer);
+}
+
+bool result_writer_finish(ResultWriter *writer, GError **error) {
+    if (!writer->error)
+        flush(writer);
+    if (!writer->error)
+        return true;
+    g_propagate_error(error, g_error_copy(writer->error));
+    return false;
+}

@@ -1,0 +1,236 @@
+#include "server/store/connection.h"
+
+#include <string.h>
+
+struct Transaction {
+    Store *store;
+    sqlite3 *connection; /* NULL once it has ended */
+    GError *error;
+};
+
+struct Query {
+    Transaction *transaction;
+    sqlite3_stmt *statement;
+};
+
+static void check(Transaction *transaction, int code) {
+    if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
+        fail_sqlite(transaction_error(transaction), transaction->connection);
+}
+
+void sql_script(Transaction *transaction, const char *sql) {
+    if (!transaction->error)
+        check(transaction, sqlite3_exec(transaction->connection, sql, NULL, NULL, NULL));
+}
+
+Transaction *transaction_begin(Store *store, Access access) {
+    static const char *const openings[] = {
+        [READ] = "BEGIN",
+        [WRITE] = "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+        [WRITE_BATCH] = "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+    };
+    Transaction *transaction = g_new0(Transaction, 1);
+    transaction->store = store;
+    transaction->connection = store_borrow(store, access != READ, &transaction->error);
+    sql_script(transaction, openings[access]);
+    return transaction;
+}
+
+static void release(Transaction *transaction) {
+    sqlite3 *connection = g_steal_pointer(&transaction->connection);
+    if (!connection)
+        return;
+    if (!sqlite3_get_autocommit(connection))
+        sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
+    store_return(transaction->store, connection);
+}
+
+bool transaction_end(Transaction *transaction, GError **error) {
+    /* Another thread may get the connection next, so no query may be left to free. */
+    g_assert(!transaction->connection || !sqlite3_next_stmt(transaction->connection, NULL));
+    sql_script(transaction, "COMMIT");
+    release(transaction);
+    if (!transaction->error)
+        return true;
+    g_propagate_error(error, g_error_copy(transaction->error));
+    return false;
+}
+
+void transaction_free(Transaction *transaction) {
+    release(transaction);
+    g_clear_error(&transaction->error);
+    g_free(transaction);
+}
+
+GError **transaction_error(Transaction *transaction) {
+    return transaction->error ? NULL : &transaction->error;
+}
+
+json_t *transaction_yield(Transaction *transaction, json_t *document, GError **error) {
+    if (transaction_end(transaction, error))
+        return document;
+    json_decref(document);
+    return NULL;
+}
+
+SqlValue sql_integer(int64_t integer) {
+    return (SqlValue){SQL_INTEGER, .integer = integer};
+}
+
+SqlValue sql_real(double real) {
+    return (SqlValue){isnan(real) ? SQL_NULL : SQL_REAL, .real = real};
+}
+
+SqlValue sql_text(const char *text) {
+    return (SqlValue){text ? SQL_TEXT : SQL_NULL, .bytes = text};
+}
+
+SqlValue sql_json(const json_t *json) {
+    return (SqlValue){json ? SQL_JSON : SQL_NULL, .bytes = json};
+}
+
+SqlValue sql_blob(const void *bytes, size_t size) {
+    return (SqlValue){SQL_BLOB, .bytes = bytes, .size = size};
+}
+
+SqlValue sql_id(const char *id) {
+    guint64 number = 0;
+    if (!id)
+        return sql_text(NULL);
+    if (id[0] != '0')
+        g_ascii_string_to_unsigned(id, 10, 1, G_MAXINT64, &number, NULL);
+    return sql_integer((int64_t)number);
+}
+
+Query *query_prepare(Transaction *transaction, const char *sql) {
+    Query *query = g_new0(Query, 1);
+    query->transaction = transaction;
+    if (!transaction->error)
+        check(transaction,
+              sqlite3_prepare_v2(transaction->connection, sql, -1, &query->statement, NULL));
+    return query;
+}
+
+void query_free(Query *query) {
+    sqlite3_finalize(query->statement);
+    g_free(query);
+}
+
+static int bind_value(sqlite3_stmt *statement, int place, const SqlValue *value) {
+    switch (value->type) {
+    case SQL_INTEGER:
+        return sqlite3_bind_int64(statement, place, value->integer);
+    case SQL_REAL:
+        return sqlite3_bind_double(statement, place, value->real);
+    case SQL_TEXT:
+        return sqlite3_bind_text(statement, place, value->bytes, -1, SQLITE_STATIC);
+    case SQL_JSON:
+        return sqlite3_bind_text(statement, place, json_write(value->bytes), -1, g_free);
+    case SQL_BLOB:
+        return sqlite3_bind_blob64(statement, place, value->bytes, value->size, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, place);
+    }
+}
+
+Query *query_bind(Query *query, const SqlValue *values, size_t count) {
+    sqlite3_reset(query->statement);
+    for (size_t i = 0; i < count && !query->transaction->error; i++)
+        check(query->transaction, bind_value(query->statement, (int)i + 1, &values[i]));
+    return query;
+}
+
+bool query_next(Query *query) {
+    if (query->transaction->error)
+        return false;
+    int code = sqlite3_step(query->statement);
+    check(query->transaction, code);
+    return code == SQLITE_ROW;
+}
+
+int64_t query_integer(Query *query, int column) {
+    return sqlite3_column_int64(query->statement, column);
+}
+
+double query_real(Query *query, int column) {
+    sqlite3_value *value = sqlite3_column_value(query->statement, column);
+    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+}
+
+const char *query_text(Query *query, int column) {
+    return (const char *)sqlite3_column_text(query->statement, column);
+}
+
+const void *query_blob(Query *query, int column, size_t *size) {
+    const void *bytes = sqlite3_column_blob(query->statement, column);
+    if (!bytes)
+        check(query->transaction, sqlite3_errcode(query->transaction->connection));
+    *size = (size_t)sqlite3_column_bytes(query->statement, column);
+    return bytes;
+}
+
+json_t *query_json(Query *query, int column) {
+    const char *text = query_text(query, column);
+    json_t *json = text ? json_loads(text, JSON_DECODE_ANY, NULL) : json_null();
+    if (!json)
+        fail(transaction_error(query->transaction), ERROR_INTERNAL,
+             "The database holds JSON that cannot be read.");
+    return json;
+}
+
+static json_t *column_value(Query *query, int column, const char *kind) {
+    int type = sqlite3_column_type(query->statement, column);
+    if (strcmp(kind, ":json") == 0)
+        return query_json(query, column);
+    if (strcmp(kind, ":flag") == 0)
+        return json_boolean(query_integer(query, column));
+    if (type == SQLITE_FLOAT)
+        return json_from_number(query_real(query, column));
+    if (type == SQLITE_INTEGER && strcmp(kind, ":id") != 0)
+        return json_integer(query_integer(query, column));
+    return json_from_text(query_text(query, column));
+}
+
+json_t *query_object(Query *query) {
+    json_t *object = json_object();
+    for (int column = 0; column < sqlite3_column_count(query->statement); column++) {
+        const char *name = sqlite3_column_name(query->statement, column);
+        size_t length = strcspn(name, ":");
+        json_object_setn_new(object, name, length, column_value(query, column, name + length));
+    }
+    return object;
+}
+
+int64_t query_changes(Query *query) {
+    g_autoptr(Query) owned = query;
+    query_next(owned);
+    return owned->transaction->error ? 0 : sqlite3_changes64(owned->transaction->connection);
+}
+
+char *query_one_text(Query *query) {
+    g_autoptr(Query) owned = query;
+    return query_next(owned) ? g_strdup(query_text(owned, 0)) : NULL;
+}
+
+int64_t query_one_integer(Query *query) {
+    g_autoptr(Query) owned = query;
+    return query_next(owned) ? query_integer(owned, 0) : 0;
+}
+
+json_t *query_one_object(Query *query) {
+    g_autoptr(Query) owned = query;
+    return query_next(owned) ? query_object(owned) : NULL;
+}
+
+json_t *query_objects(Query *query) {
+    g_autoptr(Query) owned = query;
+    json_t *objects = json_array();
+    while (query_next(owned))
+        json_array_append_new(objects, query_object(owned));
+    return objects;
+}
+
+json_t *page_document(json_t *items, size_t total, Page page) {
+    return json_pack("{so sI sI sI}", "items", items, "total", (json_int_t)total, "limit",
+                     (json_int_t)page.limit, "offset", (json_int_t)page.offset);
+}

@@ -1,0 +1,24 @@
+/* The data folder and its SQLite database. Any thread may use a Store: readers each get a
+ * connection, and writers take turns at one. */
+#pragma once
+
+#include "core/base/error.h"
+#include "server/json.h"
+
+typedef struct Store Store;
+
+/* Makes the folder if need be, claims it for this process, and brings the database up to date. */
+Store *store_open(const char *folder, GError **error);
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+/* For uploads and exports in progress: as private as the database, and emptied at each start. */
+const char *store_scratch_folder(const Store *store);
+
+/* One page of a list. */
+typedef struct {
+    size_t limit, offset;
+} Page;
+
+/* {"items", "total", "limit", "offset"}; takes `items`. */
+json_t *page_document(json_t *items, size_t total, Page page);

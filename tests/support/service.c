@@ -1,0 +1,117 @@
+/* The daemon's process, for service.h. */
+#include "tests/support/service.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A test that fails leaves no daemon behind. */
+static void die_with_parent(G_GNUC_UNUSED void *context) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static const char *log_of(TestService *service) {
+    g_autofree char *log = NULL;
+    g_file_get_contents(service_text(service, "%s/log", service->folder), &log, NULL, NULL);
+    size_t length = log ? strlen(log) : 0;
+    return service_text(service, "%s", log ? log + length - MIN(length, 6000) : "");
+}
+
+void service_restart(TestService *service) {
+    const char *program = g_getenv("ONCOSTAGE_PROGRAM");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, program ? program : "build/oncostage", "serve", "--listen",
+                            "127.0.0.1:0", "--data-dir",
+                            service_text(service, "%s/data", service->folder), NULL);
+    g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "ONCOSTAGE_TOKEN");
+    for (char **option = service->arguments; option && *option; option++) {
+        g_auto(GStrv) setting = g_strsplit(*option, "=", 2);
+        if (g_ascii_isupper(**option) && setting[1])
+            environment = g_environ_setenv(environment, setting[0], setting[1], TRUE);
+        else
+            g_strv_builder_add(builder, *option);
+    }
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    int log =
+        open(service_text(service, "%s/log", service->folder), O_WRONLY | O_CREAT | O_APPEND, 0600);
+    int output;
+    g_autoptr(GError) error = NULL;
+    assert_ok(g_spawn_async_with_pipes_and_fds(
+                  NULL, (const char *const *)arguments, (const char *const *)environment,
+                  G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL, -1, -1, log, NULL, NULL, 0,
+                  &service->pid, NULL, &output, NULL, &error),
+              error);
+    close(log);
+    FILE *lines = fdopen(output, "r");
+    char url[200];
+    int found = fscanf(lines, "listening on %199s", url);
+    fclose(lines);
+    if (found != 1)
+        fail_msg("The service did not start:\n%s", log_of(service));
+    service->url = g_strdup(url);
+}
+
+TestService *service_start(const char *const *options) {
+    TestService *service = g_new(TestService, 1);
+    *service = (TestService){.folder = g_dir_make_tmp("oncostage-test-XXXXXX", NULL),
+                             .arguments = g_strdupv((char **)options),
+                             .kept = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref),
+                             .texts = g_string_chunk_new(4096)};
+    service_restart(service);
+    return service;
+}
+
+int service_stop(TestService *service, int signal) {
+    int status = 0;
+    kill(service->pid, signal);
+    waitpid(service->pid, &status, 0);
+    g_clear_pointer(&service->url, g_free);
+    return status;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *about,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
+    return remove(path);
+}
+
+void service_free(TestService *service) {
+    if (service->url && service_stop(service, SIGTERM) != 0) {
+        /* cmocka does not count a failure in a group's teardown. */
+        fprintf(stderr, "The service did not exit cleanly:\n%s", log_of(service));
+        _exit(1);
+    }
+    nftw(service->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    g_free(service->folder);
+    g_strfreev(service->arguments);
+    g_ptr_array_unref(service->kept);
+    g_string_chunk_free(service->texts);
+    g_free(service);
+}
+
+int service_setup(void **state) {
+    *state = service_start(NULL);
+    return 0;
+}
+
+int service_teardown(void **state) {
+    service_free(*state);
+    return 0;
+}
+
+const char *service_text(TestService *service, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert(service->texts, text);
+}
+
+const char *file_field(TestService *service, const char *name, const char *content) {
+    const char *path = service_text(service, "%s/%s.txt", service->folder, name);
+    assert_true(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    return service_text(service, "%s=@%s", name, path);
+}
