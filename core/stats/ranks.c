@@ -4,7 +4,13 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { INSERTION_RUN = 12, RADIX_FROM = 512, DIGITS = 8, RADIX = 256 };
+enum { INSERTION_RUN = 12, RADIX_FROM = 256 };
+enum {
+    DIGITS = 3,
+    DIGIT_BITS = 11,
+    RADIX = 1 << DIGIT_BITS,
+    INDEX_BITS = 64 - DIGITS * DIGIT_BITS
+};
 
 static void insertion_sort(Ranked *items, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -30,48 +36,79 @@ static void merge_sort(Ranked *items, size_t count, Ranked *scratch) {
     memcpy(items + out, scratch + left, (half - left) * sizeof(Ranked));
 }
 
-/* One byte of an integer that orders as the value does. Adding zero turns -0 into 0. */
-static size_t digit_of(double value, int digit) {
+/* The leading bits of a value, in a form that orders as the value does, above its index. It lives
+ * in the scratch half of an array of Ranked. */
+typedef uint64_t __attribute__((may_alias)) Key;
+
+/* Adding zero turns -0 into 0. */
+static Key leading_bits(double value) {
     uint64_t bits;
     value += 0.0;
     memcpy(&bits, &value, sizeof bits);
-    bits ^= bits >> 63 ? UINT64_MAX : UINT64_C(1) << 63;
-    return (bits >> (8 * digit)) % RADIX;
+    bits ^= (0 - (bits >> 63)) | UINT64_C(1) << 63;
+    return bits >> INDEX_BITS << INDEX_BITS;
 }
 
-static void radix_sort(Ranked *items, size_t count, Ranked *scratch) {
-    size_t starts[DIGITS][RADIX] = {{0}};
-    for (size_t i = 0; i < count; i++)
-        for (int digit = 0; digit < DIGITS; digit++)
-            starts[digit][digit_of(items[i].value, digit)]++;
-    Ranked *from = items, *to = scratch;
-    for (int digit = 0; digit < DIGITS; digit++) {
-        size_t *start = starts[digit];
-        if (start[digit_of(from[0].value, digit)] == count)
+static size_t digit_of(Key key, int digit) {
+    return (key >> (INDEX_BITS + DIGIT_BITS * digit)) % RADIX;
+}
+
+static size_t sort_by_leading_bits(const double *values, size_t count, size_t stride,
+                                   Ranked *sorted) {
+    Key *keys = (Key *)(sorted + count), *spare = keys + count;
+    uint32_t starts[DIGITS][RADIX] = {{0}}, totals[DIGITS] = {0};
+    size_t present = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(values[i * stride]))
             continue;
-        for (size_t bucket = 0, total = 0; bucket < RADIX; bucket++) {
-            total += start[bucket];
-            start[bucket] = total - start[bucket];
-        }
-        for (size_t i = 0; i < count; i++)
-            to[start[digit_of(from[i].value, digit)]++] = from[i];
-        Ranked *filled = to;
-        to = from;
-        from = filled;
+        Key key = keys[present++] = leading_bits(values[i * stride]) | i;
+        starts[0][digit_of(key, 0)]++;
+        starts[1][digit_of(key, 1)]++;
+        starts[2][digit_of(key, 2)]++;
     }
-    if (from != items)
-        memcpy(items, from, count * sizeof(Ranked));
+    for (int digit = 0; digit < DIGITS; digit++)
+        for (size_t bucket = 0; bucket < RADIX; bucket++) {
+            uint32_t size = starts[digit][bucket];
+            starts[digit][bucket] = totals[digit];
+            totals[digit] += size;
+        }
+    for (size_t i = 0; i < present; i++)
+        spare[starts[0][digit_of(keys[i], 0)]++] = keys[i];
+    for (size_t i = 0; i < present; i++)
+        keys[starts[1][digit_of(spare[i], 1)]++] = spare[i];
+    for (size_t i = 0; i < present; i++) {
+        size_t index = keys[i] % (UINT64_C(1) << INDEX_BITS);
+        sorted[starts[2][digit_of(keys[i], 2)]++] = (Ranked){values[index * stride], index};
+    }
+    return present;
+}
+
+/* Values that agree in their leading bits, about six digits, may still be out of order. */
+static void sort_close_values(Ranked *items, size_t count, Ranked *scratch) {
+    for (size_t end = 1; end < count; end++) {
+        if (items[end - 1].value <= items[end].value)
+            continue;
+        Key bits = leading_bits(items[end].value);
+        size_t start = end - 1;
+        while (start > 0 && leading_bits(items[start - 1].value) == bits)
+            start--;
+        while (end < count && leading_bits(items[end].value) == bits)
+            end++;
+        merge_sort(items + start, end - start, scratch);
+    }
 }
 
 size_t sort_present(const double *values, size_t count, size_t stride, Ranked *sorted) {
     size_t present = 0;
+    if (count >= RADIX_FROM && count >> INDEX_BITS == 0) {
+        present = sort_by_leading_bits(values, count, stride, sorted);
+        sort_close_values(sorted, present, sorted + count);
+        return present;
+    }
     for (size_t i = 0; i < count; i++)
         if (!isnan(values[i * stride]))
             sorted[present++] = (Ranked){values[i * stride], i};
-    if (present < RADIX_FROM)
-        merge_sort(sorted, present, sorted + count);
-    else
-        radix_sort(sorted, present, sorted + count);
+    merge_sort(sorted, present, sorted + count);
     return present;
 }
 
