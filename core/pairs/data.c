@@ -36,6 +36,13 @@ bool pair_sizes(const Design *design, size_t sizes[STAGES], Report *report, GErr
     return true;
 }
 
+bool pair_check_genes(size_t gene_count, GError **error) {
+    return gene_count >= 3 ||
+           fail(error, ERROR_INVALID,
+                "A test of gene pairs needs at least 3 usable genes, and these samples have %zu.",
+                gene_count);
+}
+
 static double median(const double *values, size_t count, Ranked *sorted) {
     return sorted_quantile(sorted, sort_present(values, count, 1, sorted), 0.5);
 }
@@ -138,11 +145,8 @@ static void samples_clear(Samples *samples) {
 PairData *pair_data_new(const Matrix *matrix, const Design *design, Correlation correlation,
                         const Kernel *kernel, Task task, GError **error) {
     size_t genes = matrix->gene_count;
-    if (genes < 3) {
-        fail(error, ERROR_INVALID,
-             "A test of gene pairs needs at least 3 genes, but the preparation left %zu.", genes);
+    if (!pair_check_genes(genes, error))
         return NULL;
-    }
     g_autoptr(PairData) data = g_new0(PairData, 1);
     data->kernel = kernel ? kernel : kernel_best();
     data->gene_count = genes;

@@ -35,6 +35,8 @@ typedef struct {
 /* Sets the sizes that PairData will have; fails where one is below MIN_PAIR_SAMPLES. */
 bool pair_sizes(const Design *design, size_t sizes[STAGES], Report *report, GError **error);
 
+bool pair_check_genes(size_t gene_count, GError **error);
+
 /* From a prepared matrix of two stages, which it does not need afterwards. */
 PairData *pair_data_new(const Matrix *matrix, const Design *design, Correlation correlation,
                         const Kernel *kernel, Task task, GError **error);

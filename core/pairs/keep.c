@@ -39,12 +39,18 @@ static void begin_labelling(void *context, size_t slot) {
         set_cuts(pass, slot, 1);
 }
 
+static bool is_loss(const Statistic *statistic, const Visit *visit, size_t direction) {
+    if (statistic->direction_count > 1)
+        return direction == 1;
+    return fabs(visit->pair.r[EARLY]) > fabs(visit->pair.r[LATE]);
+}
+
 static bool visit_pair(void *context, const Visit *visit) {
     Pass *pass = context;
     const Rule *rule = pass->rule;
     for (size_t d = 0; d < rule->statistic->direction_count; d++) {
         Kept kept = {rule_score(rule, visit->a, visit->b, d, visit->values[d]), (uint32_t)visit->a,
-                     (uint32_t)visit->b, (uint8_t)d};
+                     (uint32_t)visit->b, (uint8_t)d, is_loss(rule->statistic, visit, d)};
         if (kept.score == 0 || rule->skipped[d])
             continue;
         double wanted = pass->keeper.keep(pass->keeper.context, &kept, visit);

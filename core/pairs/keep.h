@@ -19,6 +19,7 @@ typedef struct {
     double score; /* the value over the higher of the two bars: above 1 */
     uint32_t a, b;
     uint8_t direction;
+    bool is_loss; /* the correlation is stronger in the early stage */
 } Kept;
 
 /* A pair's score; 0 where it is not kept. */

@@ -24,12 +24,12 @@ static double floor_of(size_t cell) {
 
 typedef struct {
     Shortlist best;
-    _Atomic uint64_t *cells; /* by cell and direction */
+    _Atomic uint64_t *cells; /* for each, its gains and its losses */
 } Observing;
 
 static double keep_observed(void *context, const Kept *kept, G_GNUC_UNUSED const Visit *visit) {
     Observing *observing = context;
-    observing->cells[cell_of(kept->score) * MAX_DIRECTIONS + kept->direction]++;
+    observing->cells[cell_of(kept->score) * 2 + kept->is_loss]++;
     shortlist_offer(&observing->best, kept);
     return 0;
 }
@@ -51,8 +51,8 @@ static bool set_levels(Ranking *ranking, const _Atomic uint64_t *cells, GError *
         add_level(ranking, ranking->pairs[i].score, i + 1);
     uint64_t listed = ranking->stored;
     for (size_t cell = GRID_CELLS; cell-- > 0;) {
-        for (size_t d = 0; d < MAX_DIRECTIONS; d++)
-            ranking->kept[d] += cells[cell * MAX_DIRECTIONS + d];
+        ranking->gains += cells[2 * cell];
+        ranking->losses += cells[2 * cell + 1];
         if (ranking_kept(ranking) > listed) {
             listed = ranking_kept(ranking);
             add_level(ranking, floor_of(cell), listed);
@@ -130,7 +130,7 @@ void ranking_free(Ranking *ranking) {
 }
 
 uint64_t ranking_kept(const Ranking *ranking) {
-    return ranking->kept[0] + ranking->kept[1];
+    return ranking->gains + ranking->losses;
 }
 
 uint64_t ranking_significant(const Ranking *ranking, double fdr) {

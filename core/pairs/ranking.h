@@ -11,7 +11,7 @@
 typedef struct {
     size_t stored;
     Kept *pairs; /* by falling score */
-    uint64_t kept[MAX_DIRECTIONS];
+    uint64_t gains, losses;
 
     size_t level_count; /* the first `stored` are those of the pairs */
     double *levels;

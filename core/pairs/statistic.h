@@ -18,7 +18,7 @@ typedef struct {
 typedef struct Statistic Statistic;
 /* A method may put this at the head of a struct of its own. */
 struct Statistic {
-    size_t direction_count;
+    size_t direction_count; /* 1, or 2 for gains and losses apart */
     /* Sets one value for each direction. None is negative, and higher is more extreme. */
     void (*measure)(const Statistic *statistic, const Pair *pair, double *values);
 

@@ -1,0 +1,10 @@
+/* What others read of a SIG job. */
+#pragma once
+
+#include "core/sig/sig.h"
+#include "server/methods/pairs.h"
+
+extern const Method sig_method;
+extern const ResultTable sig_pairs_table, sig_nulls_table;
+
+SigOptions sig_options(const Run *job);
