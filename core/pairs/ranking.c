@@ -64,7 +64,7 @@ static bool set_levels(Ranking *ranking, const _Atomic uint64_t *cells, GError *
 Ranking *ranking_observe(const PairData *data, const Rule *rule, size_t max_pairs, Task task,
                          GError **error) {
     g_autoptr(Ranking) ranking = g_new0(Ranking, 1);
-    g_autofree _Atomic uint64_t *cells = g_new0(_Atomic uint64_t, GRID_CELLS *MAX_DIRECTIONS);
+    g_autofree _Atomic uint64_t *cells = g_new0(_Atomic uint64_t, (size_t)2 * GRID_CELLS);
     Observing observing = {.cells = cells};
     shortlist_init(&observing.best, max_pairs);
     bool ok = keep_pairs(data, NULL, rule, (Keeper){&observing, keep_observed}, task, error) &&
