@@ -1,0 +1,159 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { SheetColumn, StageRequest, StageRule } from "../api/types";
+import { counted } from "../format";
+import { LevelPicker } from "./LevelPicker";
+import * as stages from "./stages";
+
+interface Props {
+  columns: SheetColumn[];
+  stageColumn: string | null;
+  value: StageRequest[];
+  onChange: (value: StageRequest[]) => void;
+}
+
+type Zone = "before" | "into" | "after";
+
+function zoneOf(event: JSX.TargetedDragEvent<HTMLElement>, mayMerge: boolean): Zone {
+  const box = event.currentTarget.getBoundingClientRect();
+  const depth = (event.clientY - box.top) / box.height;
+  if (mayMerge && Math.abs(depth - 0.5) < 0.2) return "into";
+  return depth < 0.5 ? "before" : "after";
+}
+
+/** Orders, merges and leaves out stages, by dragging or with buttons. It never proposes an order. */
+export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
+  const rules = value.map(stages.toRule);
+  const levels = columns.find((column) => column.name === stageColumn)?.levels ?? [];
+  const unused = levels.filter(({ value }) => !rules.some((rule) => rule.labels?.includes(value)));
+  const root = useRef<HTMLDivElement>(null);
+  /** A stage's place, or an unused label. */
+  const dragged = useRef<number | string>();
+  const [hover, setHover] = useState<{ index: number; zone: Zone }>();
+
+  // Most edits remove the button that made them; the keyboard must not lose its place.
+  const hadFocus = useRef(false);
+  useLayoutEffect(() => {
+    if (hadFocus.current && document.activeElement === document.body) {
+      root.current?.querySelector<HTMLElement>(".unused button, li:last-child button")?.focus();
+    }
+    hadFocus.current = false;
+  });
+  function change(next: StageRule[]) {
+    hadFocus.current = root.current?.contains(document.activeElement) ?? false;
+    onChange(next.map(stages.toRequest));
+  }
+
+  const draggable = (what: number | string) => ({
+    draggable: true,
+    onDragStart: () => (dragged.current = what),
+    onDragEnd: () => {
+      dragged.current = undefined;
+      setHover(undefined);
+    },
+  });
+  const draggedRule = (what = dragged.current) =>
+    typeof what === "string" ? { labels: [what] } : rules[what ?? -1];
+  const dropTarget = (drop: (rule: StageRule) => StageRule[]) => ({
+    onDragOver: (event: Event) => event.preventDefault(),
+    onDrop: (event: Event) => {
+      event.preventDefault();
+      const rule = draggedRule();
+      setHover(undefined);
+      if (rule) change(drop(rule));
+    },
+  });
+
+  function stageRow(rule: StageRule, index: number) {
+    const name = stages.nameOf(rule);
+    const above = rules[index - 1];
+    const size = levels
+      .filter(({ value }) => rule.labels?.includes(value))
+      .reduce((sum, level) => sum + level.count, 0);
+    const button = (text: string, label: string, next: StageRule[] | false | undefined) => (
+      <button
+        type="button"
+        class="quiet"
+        aria-label={`${label}: ${name}`}
+        title={label}
+        aria-disabled={!next}
+        onClick={() => next && change(next)}
+      >
+        {text}
+      </button>
+    );
+    return (
+      <li
+        key={name}
+        class={hover?.index === index ? hover.zone : undefined}
+        {...draggable(index)}
+        {...dropTarget((other) =>
+          hover?.zone === "into"
+            ? stages.merged(rules, other, rule)
+            : stages.placed(rules, other, hover?.zone === "before" ? index : index + 1),
+        )}
+        onDragOver={(event) => {
+          event.preventDefault();
+          setHover({ index, zone: zoneOf(event, stages.canMerge(draggedRule() ?? rule, rule)) });
+        }}
+      >
+        <span class="stage-name">
+          <strong>{name}</strong>{" "}
+          <span class="muted">
+            {rule.where ? stages.describeWhere(rule.where) : counted(size, "sample")}
+          </span>
+        </span>
+        {button("↑", "Move earlier", above && stages.placed(rules, rule, index - 1))}
+        {button("↓", "Move later", rules[index + 1] && stages.placed(rules, rule, index + 2))}
+        {(rule.labels?.length ?? 0) > 1 && button("Split", "Split", stages.split(rules, rule))}
+        {button(
+          "Merge up",
+          "Merge up",
+          above && stages.canMerge(above, rule) && stages.merged(rules, rule, above),
+        )}
+        {button("Leave out", "Leave out", stages.without(rules, index))}
+      </li>
+    );
+  }
+
+  return (
+    <div ref={root} class="stage-editor">
+      {rules.length ? (
+        <ol aria-label="Stages, from earliest to latest">{rules.map(stageRow)}</ol>
+      ) : (
+        <p class="placeholder" {...dropTarget((rule) => [rule])}>
+          Click the labels below in order, from the earliest stage to the latest.
+        </p>
+      )}
+      <div class="unused" {...dropTarget((rule) => rules.filter((one) => one !== rule))}>
+        <span class="muted">{unused.length ? "Left out:" : "No label is left out."}</span>
+        {unused.map(({ value, count }) => (
+          <button
+            key={value}
+            type="button"
+            class="chip"
+            aria-label={`Add ${value}`}
+            onClick={() => change([...rules, { labels: [value] }])}
+            {...draggable(value)}
+          >
+            + {value} <span class="muted">{count}</span>
+          </button>
+        ))}
+      </div>
+      {columns.length > 1 && (
+        <details>
+          <summary>Take a stage from another column</summary>
+          <p class="help">
+            Such as normal tissue, where the sheet gives it its patient's stage. It is put first,
+            and a sample goes to the first stage that takes it.
+          </p>
+          <LevelPicker
+            columns={columns.filter((column) => column.name !== stageColumn)}
+            action="Add stage"
+            onPick={(column, level) => change([{ where: { [column]: [level] } }, ...rules])}
+          />
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+// Inputs for parameters that name something stored: a finished job, or a collection of gene sets.
+
+import { ALL, request, withQuery } from "../api/client";
+import { both, useAction, useApi } from "../api/hooks";
+import type { Dataset, GeneSets, Job, List, Parameter } from "../api/types";
+import { Loaded, ProblemText } from "../components/Loaded";
+import { counted, time } from "../format";
+import { describeJob } from "../job/describe";
+import { OneOf, SomeOf } from "./choices";
+import type { InputProps } from "./Field";
+import { FileDrop } from "./FileDrop";
+
+export function acceptsJob(parameter: Parameter, job: Job): boolean {
+  const isReference = parameter.type === "job" || parameter.type === "jobs";
+  return isReference && (!parameter.choices?.length || parameter.choices.includes(job.method));
+}
+
+function useJobOptions(parameter: Parameter, own: Dataset) {
+  const dataset = parameter.any_dataset ? null : own.id;
+  const found = both(
+    useApi<List<Job>>(withQuery("jobs", { dataset, status: "succeeded", limit: ALL })),
+    useApi<List<Dataset>>(withQuery("datasets", { limit: ALL })),
+  );
+  const [jobs, datasets] = found.data ?? [];
+  const data = jobs?.items
+    .filter((job) => acceptsJob(parameter, job))
+    .map((job): [string, string] => {
+      const other = datasets?.items.find(({ id }) => id === job.dataset && id !== own.id);
+      const parts = [other?.name, describeJob(job), time(job.created_at)];
+      return [job.id, parts.filter(Boolean).join(" · ")];
+    });
+  return { ...found, data };
+}
+
+export function JobInput(props: InputProps<string>) {
+  const jobs = useJobOptions(props.parameter, props.dataset);
+  return <Loaded from={jobs}>{(options) => <OneOf {...props} options={options} />}</Loaded>;
+}
+
+export function JobsInput(props: InputProps<string[]>) {
+  const jobs = useJobOptions(props.parameter, props.dataset);
+  return <Loaded from={jobs}>{(options) => <SomeOf {...props} options={options} />}</Loaded>;
+}
+
+export function GeneSetsInput(props: InputProps<string>) {
+  const collections = useApi<List<GeneSets>>(withQuery("gene-sets", { limit: ALL }));
+  const upload = useAction();
+  async function add(file: File) {
+    const body = new FormData();
+    body.set("file", file);
+    const { id } = await request<GeneSets>("gene-sets", { method: "POST", body });
+    collections.reload();
+    props.onChange(id);
+  }
+  const id = `${props.labelling.id}-file`;
+  return (
+    <div class="stack tight" aria-busy={upload.busy}>
+      <Loaded from={collections}>
+        {({ items }) => (
+          <OneOf
+            {...props}
+            options={items.map((one) => [one.id, `${one.name} (${counted(one.set_count, "set")})`])}
+          />
+        )}
+      </Loaded>
+      <label id={`${id}-label`} for={id} class="help">
+        Or add a GMT file, as MSigDB, Reactome and WikiPathways publish them
+      </label>
+      <FileDrop
+        labelling={{ ...props.labelling, id, "aria-labelledby": `${id}-label` }}
+        onChange={(file) => file && upload.start(() => add(file))}
+      />
+      <ProblemText problem={upload.problem} />
+    </div>
+  );
+}

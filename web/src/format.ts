@@ -1,0 +1,65 @@
+// Numbers, times and names as people read them.
+
+import type { Cell } from "./api/types";
+
+export function count(value: number): string {
+  return Math.round(value).toLocaleString("en-US");
+}
+
+/** "1 gene", "2,500 genes". */
+export function counted(value: number, noun: string, plural = `${noun}s`): string {
+  return `${count(value)} ${value === 1 ? noun : plural}`;
+}
+
+/** Three significant digits. */
+export function number(value: number): string {
+  const size = Math.abs(value);
+  let text = value.toPrecision(3);
+  if (Number.isInteger(value) || size >= 999.5) text = count(value);
+  else if (size < 0.001) text = value.toExponential(1);
+  return text.replaceAll("-", "−");
+}
+
+export function percent(share: number): string {
+  return `${Number((share * 100).toPrecision(share < 0.1 ? 2 : 3))}%`;
+}
+
+export function cell(value: Cell | undefined): string {
+  if (value == null) return "–";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return typeof value === "number" ? number(value) : value;
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 1) return "under a second";
+  if (seconds < 90) return counted(Math.round(seconds), "second");
+  if (seconds < 90 * 60) return counted(Math.round(seconds / 60), "minute");
+  return `${(seconds / 3600).toFixed(1)} hours`;
+}
+
+export function bytes(size: number): string {
+  if (size >= 1e9) return `${(size / 1e9).toFixed(1)} GB`;
+  return size >= 1e6 ? `${count(size / 1e6)} MB` : `${Math.ceil(size / 1e3)} kB`;
+}
+
+export function time(rfc3339: string): string {
+  return new Date(rfc3339).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** An API name as a label: "top_variable" gives "Top variable". Symbols such as q keep their case. */
+export function label(name: string): string {
+  const words = name.replaceAll("_", " ");
+  return /^[a-z]{1,2}( |$)/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function geneName(gene: { gene: string; symbol: string | null }): string {
+  return gene.symbol ?? gene.gene;
+}
+
+export function listed(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}

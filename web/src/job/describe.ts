@@ -1,0 +1,68 @@
+// A job in words.
+
+import type { Dataset, Job, Method, Parameters } from "../api/types";
+import { count, counted, listed } from "../format";
+
+export function isActive(job: Job): boolean {
+  return job.status === "queued" || job.status === "running";
+}
+
+export function stageNames(job: Job): string[] {
+  return job.stages.map((stage) => stage.name);
+}
+
+/** What tells a job from the others of its data set. */
+export function describeJob(job: Job): string {
+  const { test, preset } = job.parameters;
+  const variant = [test, preset].filter((value) => typeof value === "string").join(", ");
+  const name = variant ? `${job.method} (${variant})` : job.method;
+  return job.stages.length ? `${name}: ${stageNames(job).join(" → ")}` : name;
+}
+
+export function summaryNumber(job: Job, name: string): number {
+  return Number(job.summary?.[name] ?? 0);
+}
+
+export function fdrOf(job: Job): number {
+  return Number(job.parameters.fdr ?? 1);
+}
+
+/** The parameters that have a value. */
+export function givenParameters(job: Job): Parameters {
+  return Object.fromEntries(Object.entries(job.parameters).filter(([, value]) => value !== null));
+}
+
+export function parameterText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+const shellWord = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+export function curlCommand(job: Job, needsToken: boolean): string {
+  const body = { dataset: job.dataset, method: job.method, parameters: givenParameters(job) };
+  return [
+    `curl ${shellWord(new URL("v1/jobs", document.baseURI).href)}`,
+    ...(needsToken ? ['-H "Authorization: Bearer $ONCOSTAGE_TOKEN"'] : []),
+    "-H 'Content-Type: application/json'",
+    `-d ${shellWord(JSON.stringify(body))}`,
+  ].join(" \\\n  ");
+}
+
+/** `procedure` holds the method's own sentences. */
+export function methodsParagraph(job: Job, method: Method, dataset: Dataset, procedure = "") {
+  const stages = job.stages.map((stage) => `${stage.name} (n = ${count(stage.count)})`);
+  const parameters = Object.entries(givenParameters(job)).map(
+    ([name, value]) => `${name} = ${parameterText(value)}`,
+  );
+  return [
+    `The expression matrix (${counted(dataset.gene_count, "row")},`,
+    `${counted(dataset.sample_count, "sample")}; SHA-256 ${dataset.sha256}) was analysed with`,
+    `oncostage ${job.version}, method ${method.name}.`,
+    stages.length > 0 && `The stages were, in order, ${listed(stages)}.`,
+    procedure,
+    `The parameters were: ${parameters.join("; ")}.`,
+    method.citation && `Reference: ${method.citation}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,112 @@
+// The tabs that every finished job has, after its method's own.
+
+import { runLink, setQuery, useQuery } from "../address";
+import { token } from "../api/token";
+import { Copyable } from "../components/buttons";
+import { Select } from "../components/controls";
+import { Card, Facts } from "../components/layout";
+import { MethodChoices } from "../components/MethodChoices";
+import { acceptsJob } from "../form/references";
+import { cell, duration, label, time } from "../format";
+import { useMethods } from "../methods";
+import { viewOf } from "../views/registry";
+import type { Result, ViewTab } from "../views/view";
+import { curlCommand, givenParameters, methodsParagraph, parameterText } from "./describe";
+import { ResultTable } from "./ResultTable";
+import type { Job, Method } from "../api/types";
+
+export function Summary({ job, method }: Result) {
+  const facts = method.summary.map(({ name, help }) => ({
+    name: label(name),
+    value: cell(job.summary?.[name]),
+    help,
+  }));
+  return facts.length ? (
+    <Card title="Summary">
+      <Facts facts={facts} />
+    </Card>
+  ) : null;
+}
+
+function Tables(result: Result) {
+  const { tables } = result.method;
+  const wanted = useQuery().table;
+  const table = tables.find(({ name }) => name === wanted) ?? tables[0];
+  if (!table) return null;
+  return (
+    <ResultTable
+      key={table.name}
+      {...result}
+      table={table.name}
+      pageSize={25}
+      rowLink={viewOf(result.method).rowLinks?.[table.name]}
+      controls={
+        <Select
+          label="Table"
+          value={table.name}
+          options={tables.map(({ name }) => [name, label(name)])}
+          onChange={(name) => setQuery({ table: name })}
+        />
+      }
+    />
+  );
+}
+
+export function Repeat({ job }: { job: Job }) {
+  return (
+    <Card title="Repeat it" help="The same data, parameters and seed give the same result.">
+      <Copyable code text={curlCommand(job, token.current() !== null)} />
+    </Card>
+  );
+}
+
+function Methods(result: Result) {
+  const { job, method, dataset } = result;
+  const { Headline, procedure } = viewOf(method);
+  const given = givenParameters(job);
+  const parameters = method.parameters
+    .filter(({ name }) => name in given)
+    .map(({ name, help }) => ({ name: label(name), value: parameterText(given[name]), help }));
+  const seconds = (Date.parse(job.finished_at ?? "") - Date.parse(job.started_at ?? "")) / 1000;
+  return (
+    <>
+      <Card title="Methods paragraph" help="A draft for your paper.">
+        <Copyable text={methodsParagraph(job, method, dataset, procedure?.(job))} />
+      </Card>
+      {Headline && <Summary {...result} />}
+      <Card
+        title="Parameters"
+        help={`Submitted on ${time(job.created_at)}. It took ${duration(seconds)}.`}
+      >
+        <Facts facts={parameters} />
+      </Card>
+      <Repeat job={job} />
+    </>
+  );
+}
+
+function followingMethods(methods: Method[], job: Job) {
+  return methods.filter((method) => method.parameters.some((one) => acceptsJob(one, job)));
+}
+
+function NextSteps({ job }: Result) {
+  function href(method: Method) {
+    const parameter = method.parameters.find((one) => acceptsJob(one, job));
+    const value = parameter?.type === "jobs" ? [job.id] : job.id;
+    return runLink(job.dataset, method.name, parameter && { [parameter.name]: value });
+  }
+  return (
+    <Card title="Build on this result">
+      <MethodChoices methods={followingMethods(useMethods(), job)} href={href} />
+    </Card>
+  );
+}
+
+export const TABLES: ViewTab = { name: "tables", title: "Tables", View: Tables };
+export const METHODS: ViewTab = { name: "methods", title: "For the paper", View: Methods };
+const NEXT: ViewTab = { name: "next", title: "Next steps", View: NextSteps };
+
+export function tabsOf({ job, method }: Result, methods: Method[]): ViewTab[] {
+  const next = followingMethods(methods, job).length ? [NEXT] : [];
+  return [...(viewOf(method).tabs ?? []), TABLES, METHODS, ...next];
+}

@@ -1,0 +1,24 @@
+import { setQuery, useQuery } from "../address";
+import { type Query, withQuery } from "../api/client";
+import { useApi } from "../api/hooks";
+import type { Job, List, Row } from "../api/types";
+
+/** Rows of one of a job's tables. */
+export function useTable<Item = Row>(job: Job, table: string, query?: Query) {
+  return useApi<List<Item>>(withQuery(`jobs/${job.id}/${table}`, query));
+}
+
+/** A table's search, filters, order and page. The address holds them as "TABLE.SETTING". */
+export function useTableSettings(table: string) {
+  const prefix = `${table}.`;
+  const settings = Object.fromEntries(
+    Object.entries(useQuery())
+      .filter(([name]) => name.startsWith(prefix))
+      .map(([name, value]) => [name.slice(prefix.length), value]),
+  );
+  function change(changes: Query) {
+    const entries = Object.entries({ offset: null, ...changes });
+    setQuery(Object.fromEntries(entries.map(([name, value]) => [prefix + name, value])));
+  }
+  return [settings, change] as const;
+}

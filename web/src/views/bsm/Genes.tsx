@@ -1,0 +1,164 @@
+import * as Plot from "@observablehq/plot";
+import { jobLink, useQuery } from "../../address";
+import { withQuery } from "../../api/client";
+import { useApi } from "../../api/hooks";
+import type { Job, Row, TestedValues } from "../../api/types";
+import { Loaded } from "../../components/Loaded";
+import { STATE_NAMES, statesOf } from "../../components/ProfileBadge";
+import { FAINT, INK, MUTED } from "../../figures/colors";
+import { heading, plot, stacked } from "../../figures/drawing";
+import { gridOf } from "../../figures/export";
+import { Figure } from "../../figures/Figure";
+import { legend } from "../../figures/legend";
+import { stageSpans } from "../../figures/samples";
+import { geneName, number } from "../../format";
+import { fdrOf } from "../../job/describe";
+import { ResultTable } from "../../job/ResultTable";
+import { useTable } from "../../job/useTable";
+import type { Result } from "../view";
+import { bandMarks, stageAxis } from "./marks";
+import { type Band, className, STATE_KEYS, stateColor, useSelection } from "./selection";
+
+type GeneData = TestedValues & { band: Band };
+
+interface GeneRow {
+  gene: string;
+  symbol: string | null;
+  profile: string;
+  class: string;
+  q: number;
+  switch_q: number;
+}
+
+function pointsOf({ stages, samples, genes, band }: GeneData) {
+  return stageSpans(stages).flatMap((span, place) =>
+    samples.slice(span.start, span.start + span.count).flatMap((sample, index) => {
+      const value = genes[0]?.values[span.start + index];
+      if (value == null) return [];
+      const state = value > band.high ? 1 : value < band.low ? -1 : 0;
+      return [{ sample, stage: span.name, place, value, state }];
+    }),
+  );
+}
+
+type Point = ReturnType<typeof pointsOf>[number];
+
+/** Steps of the golden ratio spread points of neighbouring values evenly, and alike every time. */
+const spread = (rank: number) => 0.56 * (((0.5 + rank * 0.618034) % 1) - 0.5);
+
+function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
+  const points = pointsOf(data).sort((a, b) => a.place - b.place || a.value - b.value);
+  const states = statesOf(row.profile);
+  const axis = stageAxis(data.stages, width - 72);
+  const means = states.map((_, place) => {
+    const own = points.filter((point) => point.place === place);
+    return own.reduce((sum, point) => sum + point.value, 0) / own.length;
+  });
+  const chart = plot({
+    width,
+    height: 340 + axis.marginBottom,
+    marginTop: 30,
+    marginBottom: axis.marginBottom,
+    x: axis.scale,
+    y: { domain: [0, 1], label: data.unit, inset: 6, ticks: 5 },
+    color: { type: "identity" },
+    marks: [
+      Plot.frame({ stroke: FAINT }),
+      ...bandMarks(data.band),
+      Plot.dot(points, {
+        x: (point: Point, rank: number) => point.place + spread(rank),
+        y: "value",
+        r: points.length > 300 ? 2.5 : 4,
+        fill: (point: Point) => stateColor(point.state),
+        fillOpacity: 0.85,
+        stroke: (point: Point) => (point.state ? "white" : MUTED),
+        strokeWidth: 0.6,
+        title: (point: Point) => `${point.sample}\n${number(point.value)}`,
+      }),
+      Plot.ruleY(means, {
+        x1: (_, place: number) => place - 0.36,
+        x2: (_, place: number) => place + 0.36,
+        stroke: INK,
+        strokeWidth: 2,
+      }),
+      Plot.text(states, {
+        x: (_, place: number) => place,
+        frameAnchor: "top",
+        dy: -17,
+        text: (state: number) => (states.length > 6 && !state ? "?" : STATE_NAMES[state]),
+        fill: (state: number) => (state ? stateColor(state) : MUTED),
+        fontWeight: "bold",
+      }),
+    ],
+  });
+  const keys = STATE_KEYS.map((key) => ({ ...key, shape: "circle" as const }));
+  return stacked(heading(width, geneName(row), remark), chart, legend(width, keys, "Sample"));
+}
+
+function GenePlot({ job, row }: { job: Job; row: GeneRow }) {
+  const loading = useApi<GeneData>(withQuery(`jobs/${job.id}/figures/values`, { gene: row.gene }));
+  const isSignificant = Math.min(row.q, row.switch_q) <= fdrOf(job);
+  const remark = `${className(row.class)}${isSignificant ? "" : ", not significant"}`;
+  const id = row.symbol && row.symbol !== row.gene ? `Row ${row.gene}: ` : "";
+  return (
+    <Loaded from={loading}>
+      {(data) => (
+        <Figure
+          title={`${geneName(row)} by stage`}
+          caption={`${id}q = ${number(row.q)}, switch q = ${number(row.switch_q)}. Each point is a sample and each bar a stage's mean. The dashed line is the cut-off${data.band.high > data.band.low ? ", and a sample in the grey band is uncertain" : ""}. A stage is on or off when at least ${100 * Number(job.summary?.mp)}% of its samples are.`}
+          draw={(width) => drawGene(width, data, row, remark)}
+          data={() =>
+            gridOf(
+              pointsOf(data).map(({ sample, stage, value, state }) => ({
+                sample,
+                stage,
+                value,
+                state: STATE_NAMES[state],
+              })),
+            )
+          }
+        />
+      )}
+    </Loaded>
+  );
+}
+
+export function geneLink(job: Job, row: Row, query = {}): string {
+  return jobLink(job, "genes", { ...query, gene: row.gene });
+}
+
+export function Genes(result: Result) {
+  const { job } = result;
+  const query = useQuery();
+  const { isEmpty, qColumn, control, sort, filters } = useSelection(job);
+  // An id may be another row's symbol too.
+  const wanted = query.gene ? { gene: query.gene } : { ...(!isEmpty && filters), sort, limit: 1 };
+  const found = useTable<GeneRow>(job, "genes", { ...wanted, max_q: 1 });
+  const rows = found.data?.items;
+  const row = rows?.find(({ gene }) => gene === query.gene) ?? rows?.[0];
+  return (
+    <div class="with-figure">
+      <Loaded from={found}>
+        {() =>
+          row ? (
+            <GenePlot key={row.gene} job={job} row={row} />
+          ) : (
+            <p class="placeholder">This job did not test {query.gene}.</p>
+          )
+        }
+      </Loaded>
+      <div class="screen-only">
+        <ResultTable
+          {...result}
+          table="genes"
+          columns={["symbol", "profile", "class", "onset", "switch_score", qColumn]}
+          defaults={{ sort }}
+          significance={{ column: qColumn, filters, isEmpty }}
+          controls={control}
+          rowLink={(_, other) => geneLink(job, other, query)}
+          isSelected={({ gene }) => gene === row?.gene}
+        />
+      </div>
+    </div>
+  );
+}

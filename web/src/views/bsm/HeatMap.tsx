@@ -1,0 +1,86 @@
+import { go, jobLink, setQuery, useQuery } from "../../address";
+import { withQuery } from "../../api/client";
+import { useApi } from "../../api/hooks";
+import { Controls, type Option, Select } from "../../components/controls";
+import { Loaded } from "../../components/Loaded";
+import { describeProfile } from "../../components/ProfileBadge";
+import { Figure } from "../../figures/Figure";
+import { stageOfSamples } from "../../figures/samples";
+import { count } from "../../format";
+import type { Result } from "../view";
+import { drawHeatMap, type HeatMapData } from "./heatMapDrawing";
+import { useProfiles } from "./Profiles";
+import { byProfile, CLASS_CAUTION, useSelection } from "./selection";
+
+const LIMITS: Option[] = [
+  ["60", "the best 60, named"],
+  ["250", "the best 250"],
+  ["2500", "up to 2,500"],
+];
+
+export function HeatMap({ job }: Result) {
+  const selection = useSelection(job);
+  const { profile = "", limit = "2500" } = useQuery();
+  const loading = useApi<HeatMapData>(
+    withQuery(`jobs/${job.id}/figures/heatmap`, { limit, ...selection.query, profile }),
+  );
+  const profiles = useProfiles(job, { ...selection.query, lines: 0 }).data?.profiles ?? [];
+  const controls = (
+    <Controls>
+      {selection.control}
+      <Select
+        label="Profile"
+        value={profile}
+        options={[
+          ["", "all"],
+          ...[...profiles]
+            .sort(byProfile)
+            .map((one): Option => [
+              one.profile,
+              `${describeProfile(one.profile)} (${count(one.count)})`,
+            ]),
+        ]}
+        onChange={(value) => setQuery({ profile: value })}
+      />
+      <Select
+        label="Show"
+        value={limit}
+        options={LIMITS}
+        onChange={(value) => setQuery({ limit: value })}
+      />
+    </Controls>
+  );
+  return (
+    <Loaded from={loading}>
+      {(data) => {
+        const genes = [...data.genes].sort(byProfile);
+        const total = selection.isEmpty ? genes.length : data.total;
+        const part = genes.length < total ? `The best ${count(genes.length)} of ` : "";
+        const title = part + selection.describe(total);
+        return (
+          <Figure
+            title="Heat map"
+            controls={controls}
+            caption={
+              <>
+                Each row is a gene and each column a sample. The strip on the left gives the gene's
+                state in each stage: its profile. {CLASS_CAUTION}{" "}
+                <span class="screen-only">Click a row to see that gene.</span>
+              </>
+            }
+            draw={(width) =>
+              drawHeatMap(width, { ...data, genes }, title, ({ gene }) =>
+                go(jobLink(job, "genes", { by: selection.by, gene })),
+              )
+            }
+            data={() => [
+              ["gene", "symbol", "profile", "class", ...data.samples],
+              ["stage", "", "", "", ...stageOfSamples(data.stages)],
+              ...genes.map((one) => [one.gene, one.symbol, one.profile, one.class, ...one.values]),
+            ]}
+          />
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,148 @@
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { go, jobLink, setQuery, useQuery } from "../../address";
+import type { Job, Row } from "../../api/types";
+import { Controls, Search, Select } from "../../components/controls";
+import { Loaded } from "../../components/Loaded";
+import { INK } from "../../figures/colors";
+import { gridOf } from "../../figures/export";
+import type { Key } from "../../figures/legend";
+import { type Graph, Network } from "../../figures/Network";
+import { count, counted, shortened } from "../../format";
+import { ResultTable } from "../../job/ResultTable";
+import { useTable } from "../../job/useTable";
+import type { Result } from "../view";
+import * as pairs from "./pair";
+
+const HUB_DEGREE = 5;
+const MOST_LABELS = 110;
+const GENE_COLOR = "#98a3b0";
+
+function graphOf(found: pairs.Pair[], colors?: Map<string, string>): Graph {
+  const genes = new Map<string, { name: string; degree: number }>();
+  for (const { id, name } of found.flatMap(pairs.genesOf)) {
+    genes.set(id, { name, degree: (genes.get(id)?.degree ?? 0) + 1 });
+  }
+  const nodes = [...genes].sort(([, a], [, b]) => b.degree - a.degree);
+  const isCrowded = nodes.length > MOST_LABELS;
+  return {
+    nodes: nodes.map(([id, { name, degree }], rank) => ({
+      id,
+      label: !isCrowded || (degree > 1 && rank < 40) ? shortened(name, 20) : "",
+      tip: `${name}\n${counted(degree, "pair")} here`,
+      color: colors ? (colors.get(id) ?? GENE_COLOR) : degree >= HUB_DEGREE ? INK : GENE_COLOR,
+      radius: Math.min(16, 2.5 + 1.8 * Math.sqrt(degree)),
+    })),
+    edges: found.map((pair) => ({
+      source: pair.gene_a,
+      target: pair.gene_b,
+      tip: pairs.pairTip(pair),
+      color: pairs.DIRECTION_COLORS[pairs.directionOf(pair)],
+      dashed: pairs.directionOf(pair) === "loss",
+    })),
+  };
+}
+
+interface Props {
+  /** The job that found the pairs. */
+  job: Job;
+  found: pairs.Pair[];
+  title: string;
+  caption: string;
+  controls?: ComponentChildren;
+  /** Colours by gene, in place of those for hubs. Keep the map the same object (useMemo). */
+  coloring?: { colors: Map<string, string>; keys: Key[] };
+}
+
+/** Any list of pairs as a network. */
+export function PairGraph({ job, found, caption, coloring, ...figure }: Props) {
+  const colors = coloring?.colors;
+  const graph = useMemo(() => graphOf(found, colors), [found, colors]);
+  const hubKey = { label: `hub: ${HUB_DEGREE} or more pairs here`, color: INK };
+  return (
+    <Network
+      {...figure}
+      graph={graph}
+      keys={[...pairs.directionKeys(job, "line", "dashed"), ...(coloring?.keys ?? [hubKey])]}
+      caption={
+        <>
+          {caption} A gene's size shows its number of pairs.{" "}
+          <span class="screen-only">
+            Click a gene for its neighbourhood, or a line for its scatter plots. Drag genes to tidy
+            the figure before you download it.
+          </span>
+        </>
+      }
+      data={() => gridOf(found)}
+      onNode={(gene) => go(jobLink(job, "network", { gene }))}
+      onEdge={(index) => found[index] && go(pairs.pairLink(job, found[index]))}
+    />
+  );
+}
+
+const LIMITS = ["50", "150", "500", "1000"];
+
+export function PairNetwork(result: Result) {
+  const { job, method } = result;
+  const { gene = "", direction = "", limit = "150" } = useQuery();
+  const loading = useTable<pairs.Pair>(job, "pairs", {
+    ...pairs.bestPairs(job, Number(limit)),
+    gene,
+    direction,
+  });
+  const columns = method.tables.find(({ name }) => name === "pairs")?.columns;
+  const controls = (
+    <Controls>
+      <Search label="Around the gene" value={gene} onChange={(text) => setQuery({ gene: text })} />
+      {columns?.some(({ name }) => name === "direction") && (
+        <Select
+          label="Direction"
+          value={direction}
+          options={[["", "both"], "gain", "loss"]}
+          onChange={(value) => setQuery({ direction: value })}
+        />
+      )}
+      <Select
+        label="Show"
+        value={limit}
+        options={LIMITS.map((value) => [value, `the best ${count(Number(value))}`])}
+        onChange={(value) => setQuery({ limit: value })}
+      />
+      {gene && (
+        <a class="button" href={jobLink(job, "network", { direction, limit })}>
+          Whole network
+        </a>
+      )}
+    </Controls>
+  );
+  const kind = pairs.foundNothing(job) ? "candidate pair" : "significant pair";
+  const warning = pairs.foundNothing(job) ? " (not significant)" : "";
+  return (
+    <div class="stack">
+      <Loaded from={loading}>
+        {({ items, total }) => {
+          const centre = items.flatMap(pairs.genesOf).find(({ id }) => id === gene)?.name ?? gene;
+          const part = items.length < total ? `The best ${count(items.length)} of ` : "";
+          return (
+            <PairGraph
+              job={job}
+              found={items}
+              title={(gene ? `Neighbourhood of ${centre}` : "Network") + warning}
+              controls={controls}
+              caption={`${part}${counted(total, kind)}${gene && ` with ${centre}`}.`}
+            />
+          );
+        }}
+      </Loaded>
+      {method.tables.some(({ name }) => name === "hubs") && (
+        <div class="screen-only">
+          <ResultTable {...result} table="hubs" pageSize={10} rowLink={hubLink} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function hubLink(job: Job, { gene }: Row): string {
+  return jobLink(job, "network", { gene });
+}

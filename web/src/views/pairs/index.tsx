@@ -1,0 +1,112 @@
+import { jobLink } from "../../address";
+import type { Job } from "../../api/types";
+import { COOL, FAINT, INK, WARM } from "../../figures/colors";
+import { count, counted, percent } from "../../format";
+import { fdrOf, stageNames, summaryNumber } from "../../job/describe";
+import { aboutCount, Headline, NothingFound } from "../../job/Headline";
+import type { MethodView, Result } from "../view";
+import { GeneNull } from "./GeneNull";
+import { foundNothing, pairLink } from "./pair";
+import { hubLink, PairNetwork } from "./PairNetwork";
+import { Pairs } from "./Pairs";
+import { Shifts } from "./Shifts";
+
+function PairHeadline({ job }: Result) {
+  const value = (name: string) => summaryNumber(job, name);
+  const [early, late] = stageNames(job);
+  const significant = value("significant");
+  if (foundNothing(job)) {
+    return (
+      <NothingFound
+        job={job}
+        finding={`No gene pair changes its co-expression from ${early} to ${late} at a false discovery rate of ${percent(fdrOf(job))}.`}
+        advice={[
+          "Merging neighbouring stages into the early or the late one.",
+          "Testing fewer pairs: keep only the most variable genes (Top variable).",
+        ]}
+      />
+    );
+  }
+  const directions =
+    job.method === "sig"
+      ? ` (${counted(value("kept_gain"), "gain")}, ${counted(value("kept_loss"), "loss", "losses")})`
+      : "";
+  return (
+    <Headline
+      finding={
+        <>
+          <strong>{counted(significant, "gene pair")}</strong>{" "}
+          {significant === 1 ? "changes its" : "change their"} co-expression from {early} to {late}.
+          Chance would explain {aboutCount(fdrOf(job) * significant)} of them.
+        </>
+      }
+    >
+      Of {count(value("pairs_tested"))} pairs tested, {count(value("kept"))} were kept{directions},
+      where shuffled labels give about {count(value("expected_by_chance"))}. The significant pairs
+      are those with q ≤ {fdrOf(job)}.{" "}
+      {job.summary?.truncated &&
+        `Only the best ${count(Number(job.parameters.max_pairs))} are stored.`}
+    </Headline>
+  );
+}
+
+function sigProcedure(job: Job): string {
+  const value = (name: string) => summaryNumber(job, name);
+  const { correlation, selection, permutations, controls, alpha, floor } = job.parameters;
+  const threshold =
+    selection === "nominal"
+      ? "nominal p-value under a random-walk null"
+      : `Westfall–Young adjusted p-value (${count(Number(permutations))} permutations of the stage labels)`;
+  return [
+    `For all ${count(value("pairs_tested"))} pairs of ${counted(value("genes_tested"), "gene")},`,
+    `${correlation === "spearman" ? "Spearman" : "Pearson"}'s correlation in each stage was`,
+    "Fisher-transformed, and gain and loss of co-expression were measured as the ratio of the two",
+    Number(floor)
+      ? `values, with a denominator of at least ${counted(Number(floor), "standard error")}.`
+      : "values.",
+    `A pair was kept when its ${threshold} was at most ${Number(alpha)} for both of its genes.`,
+    `q-values were estimated from ${count(Number(controls))} control permutations;`,
+    `${counted(value("significant"), "pair")} had q ≤ ${fdrOf(job)}.`,
+  ].join(" ");
+}
+
+function Emblem() {
+  const nodes = [
+    [20, 48],
+    [56, 12],
+    [92, 44],
+    [134, 14],
+    [164, 50],
+  ];
+  const line = (...places: number[]) => places.map((place) => nodes[place]).join(" ");
+  return (
+    <svg viewBox="0 0 184 64" class="emblem" aria-hidden="true" fill="none" stroke-width="3">
+      <polyline points={line(0, 1)} stroke={FAINT} />
+      <polyline points={line(0, 2, 1)} stroke={COOL} stroke-dasharray="6 4" />
+      <polyline points={line(2, 3, 4, 2)} stroke={WARM} />
+      {nodes.map(([cx, cy]) => (
+        <circle cx={cx} cy={cy} r="7" fill={INK} />
+      ))}
+    </svg>
+  );
+}
+
+/** Fits any method whose table `pairs` has two genes, their correlations, a score and a q-value. */
+export const pairView = {
+  Headline: PairHeadline,
+  tabs: [
+    { name: "pairs", title: "Pairs", View: Pairs },
+    { name: "shifts", title: "Early against late", View: Shifts },
+    { name: "network", title: "Network", View: PairNetwork },
+  ],
+  outcome: (job) => counted(summaryNumber(job, "significant"), "significant pair"),
+  rowLinks: { pairs: (job, row) => pairLink(job, row), hubs: hubLink },
+} satisfies MethodView;
+
+export const sigView: MethodView = {
+  ...pairView,
+  tabs: [...pairView.tabs, { name: "null", title: "A gene's null", View: GeneNull }],
+  procedure: sigProcedure,
+  rowLinks: { ...pairView.rowLinks, nulls: (job, { gene }) => jobLink(job, "null", { gene }) },
+  Emblem,
+};

@@ -1,0 +1,70 @@
+// What the views of all pair methods share.
+
+import { jobLink } from "../../address";
+import type { Query } from "../../api/client";
+import type { Job, Row } from "../../api/types";
+import { COOL, WARM } from "../../figures/colors";
+import type { Key } from "../../figures/legend";
+import { number } from "../../format";
+import { stageNames, summaryNumber } from "../../job/describe";
+
+export interface Pair {
+  gene_a: string;
+  gene_b: string;
+  symbol_a: string | null;
+  symbol_b: string | null;
+  /** Only SIG tests a direction. */
+  direction?: Direction;
+  r_early: number;
+  r_late: number;
+  score: number;
+  q: number;
+}
+
+export type Direction = "gain" | "loss";
+
+export function directionOf(pair: Pair): Direction {
+  return pair.direction ?? (Math.abs(pair.r_late) > Math.abs(pair.r_early) ? "gain" : "loss");
+}
+
+export const DIRECTION_COLORS = { gain: WARM, loss: COOL };
+
+export function directionKeys(job: Job, gain: Key["shape"], loss: Key["shape"]): Key[] {
+  const late = stageNames(job)[1];
+  return [
+    { label: `gained in ${late}`, color: WARM, shape: gain },
+    { label: `lost in ${late}`, color: COOL, shape: loss },
+  ];
+}
+
+export function genesOf(pair: Pair) {
+  return [
+    { id: pair.gene_a, name: pair.symbol_a ?? pair.gene_a },
+    { id: pair.gene_b, name: pair.symbol_b ?? pair.gene_b },
+  ] as const;
+}
+
+export function pairName(pair: Pair): string {
+  return genesOf(pair)
+    .map((gene) => gene.name)
+    .join(" and ");
+}
+
+export function pairTip(pair: Pair): string {
+  return `${pairName(pair)}\nr ${number(pair.r_early)} → ${number(pair.r_late)}, q = ${number(pair.q)}`;
+}
+
+export function pairLink(job: Job, pair: Row | Pair, query?: Query): string {
+  return jobLink(job, "pairs", { ...query, a: pair.gene_a, b: pair.gene_b });
+}
+
+export function foundNothing(job: Job): boolean {
+  return summaryNumber(job, "significant") === 0;
+}
+
+const CANDIDATES = 50;
+
+/** The query for the best `limit` significant pairs; where there are none, for some candidates. */
+export function bestPairs(job: Job, limit: number): Query {
+  return foundNothing(job) ? { max_q: 1, limit: Math.min(limit, CANDIDATES) } : { limit };
+}
