@@ -1,0 +1,10 @@
+/* BSM's descriptor, for the methods and figures that build on its jobs. */
+#pragma once
+
+#include "core/bsm/bsm.h"
+#include "server/methods/run.h"
+
+extern const Method bsm_method;
+
+/* The parameters of a BSM job, its own or an earlier one. */
+BsmOptions bsm_options(const Run *run);
