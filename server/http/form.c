@@ -11,6 +11,7 @@ typedef struct {
     size_t size;
     GString *text; /* or a file: */
     FormFile file;
+    bool is_content; /* it came as a file, or has lines */
     FILE *stream;
     Digest *digest;
 } Part;
@@ -45,6 +46,7 @@ static void free_part(void *data) {
 static bool open_file(Form *form, Part *part, const char *filename) {
     part->file.name = g_utf8_make_valid(filename && *filename ? filename : part->field->name, -1);
     part->file.path = g_build_filename(form->folder, "upload-XXXXXX", NULL);
+    part->is_content = filename;
     part->digest = digest_new();
     int descriptor = g_mkstemp_full(part->file.path, O_WRONLY | O_CLOEXEC, 0600);
     part->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
@@ -75,6 +77,7 @@ static bool add_to_part(Part *part, const char *bytes, size_t size, GError **err
         g_string_append_len(part->text, bytes, (gssize)size);
         return true;
     }
+    part->is_content = part->is_content || memchr(bytes, '\n', size);
     digest_add(part->digest, bytes, size);
     return fwrite(bytes, 1, size, part->stream) == size || fail_errno(error, "store the upload");
 }
@@ -134,6 +137,13 @@ bool form_add(Form *form, const char *bytes, size_t size, GError **error) {
     return MHD_post_process(form->parser, bytes, size) == MHD_YES || fail_form(form, error);
 }
 
+/* Without its @, curl sends a file's name in place of the file. */
+static bool check_is_content(const Part *part, GError **error) {
+    const char *name = part->field->name;
+    return part->text || part->is_content ||
+           fail_field(error, name, "The field %s must hold a file, as in curl -F %s=@FILE.", name, name);
+}
+
 json_t *form_finish(Form *form, GError **error) {
     if (MHD_destroy_post_processor(g_steal_pointer(&form->parser)) != MHD_YES || form->error) {
         fail_form(form, error);
@@ -144,7 +154,7 @@ json_t *form_finish(Form *form, GError **error) {
     g_hash_table_iter_init(&parts, form->parts);
     for (Part *part; g_hash_table_iter_next(&parts, NULL, (void **)&part);) {
         const char *name = part->field->name;
-        if (!close_file(part, error))
+        if (!close_file(part, error) || !check_is_content(part, error))
             return NULL;
         if (json_object_set_new(texts, name,
                                 json_string(part->text ? part->text->str : part->file.name))) {
