@@ -141,7 +141,8 @@ bool form_add(Form *form, const char *bytes, size_t size, GError **error) {
 static bool check_is_content(const Part *part, GError **error) {
     const char *name = part->field->name;
     return part->text || part->is_content ||
-           fail_field(error, name, "The field %s must hold a file, as in curl -F %s=@FILE.", name, name);
+           fail_field(error, name, "The field %s must hold a file, as in curl -F %s=@FILE.", name,
+                      name);
 }
 
 json_t *form_finish(Form *form, GError **error) {

@@ -50,7 +50,8 @@ TEST(values_come_back_exactly) {
                     "\"values\":[0.1,1e-300,null,-0]");
     assert_contains(api_get(service, "/v1/datasets/%s/genes/HLA-A%%2FB", id).text,
                     "[1,2,3,0.30000000000000004]");
-    assert_contains(api_get(service, "/v1/datasets/%s/genes/ENSG00000141510", id).text, "[5,6,7,8]");
+    assert_contains(api_get(service, "/v1/datasets/%s/genes/ENSG00000141510", id).text,
+                    "[5,6,7,8]");
     assert_problem(api_get(service, "/v1/datasets/%s/genes/MYC", id), 404, "MYC");
     assert_contains(api_get(service, "/v1/datasets/%s/genes?search=hla&sample_limit=2", id).text,
                     "\"values\":[1,2]}],\"total\":1");
@@ -72,7 +73,8 @@ TEST(values_come_back_from_every_block) {
                                           {"g9000", "[-9000,2147483648]"},
                                           {"g19999", "[-19999,0.5]"}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        assert_contains(api_get(service, "/v1/datasets/%s/genes/%s", id, rows[i][0]).text, rows[i][1]);
+        assert_contains(api_get(service, "/v1/datasets/%s/genes/%s", id, rows[i][0]).text,
+                        rows[i][1]);
 }
 
 TEST(json_makes_a_data_set) {
@@ -85,8 +87,8 @@ TEST(json_makes_a_data_set) {
     assert_contains(api_get(service, "/v1/datasets/%s/genes/A", id).text, "[1,2,3]");
     assert_contains(api_get(service, "/v1/datasets/%s/genes/A~2", id).text, "[4,null,0.1]");
     assert_contains(api_get(service, "/v1/datasets/%s/genes/7", id).text, "[7,8,9]");
-    assert_true(
-        json_is_null(json_at(api_get(service, "/v1/datasets/%s/samples", id).json, "items.2.stage")));
+    assert_true(json_is_null(
+        json_at(api_get(service, "/v1/datasets/%s/samples", id).json, "items.2.stage")));
 }
 
 TEST(bad_json_names_its_fault_and_stores_nothing) {
@@ -101,8 +103,8 @@ TEST(bad_json_names_its_fault_and_stores_nothing) {
         {"{'genes':['A','B'],'samples':['x'],'values':[[1]]}", "genes has 2", 422},
         {"{'genes':['A'],'samples':['x','x'],'values':[[1,2]]}", "\"x\"", 422},
         {"{'genes':[],'samples':[],'values':[]}", "at least one", 422},
-        {"{'genes':['A'],'samples':['x'],'values':[[1]],'labels':['a'],'stages':['a','b']}", "\"b\"",
-         422},
+        {"{'genes':['A'],'samples':['x'],'values':[[1]],'labels':['a'],'stages':['a','b']}",
+         "\"b\"", 422},
         {"{'genes':['A'],'samples':['x'],'values':[[1]],'lables':[]}", "\"labels\"?", 422},
         {"{'genes':['A'],'samples':['x']}", "values is required", 422},
         {"{'genes':['A'],'samples':['x'],'values':[[1e999]]}", "line 1", 400},
@@ -145,8 +147,8 @@ TEST(the_order_of_stages_is_never_guessed) {
     json_t *dataset = upload(service, NULL);
     assert_int_equal(json_array_size(json_at(dataset, "stages")), 0);
     assert_problem(
-        api_post(service, "/v1/jobs", "{'dataset':'%s','method':'bsm'}", text_at(dataset, "id")), 422,
-        "normal", "tumor");
+        api_post(service, "/v1/jobs", "{'dataset':'%s','method':'bsm'}", text_at(dataset, "id")),
+        422, "normal", "tumor");
 }
 
 TEST(relabelling_changes_only_what_it_names) {
@@ -154,7 +156,8 @@ TEST(relabelling_changes_only_what_it_names) {
     const char *id = text_at(upload(service, "stages=normal,tumor"), "id");
     Reply reply = relabel(service, id, NULL,
                           file_field(service, "samples", "id,stage\na,normal\nb,tumor\nc,tumor\n"));
-    assert_contains(reply.text, "[{\"name\":\"normal\",\"count\":1},{\"name\":\"tumor\",\"count\":2}]");
+    assert_contains(reply.text,
+                    "[{\"name\":\"normal\",\"count\":1},{\"name\":\"tumor\",\"count\":2}]");
     assert_problem(relabel(service, id, "{'stages':['normal','late']}", NULL), 422, "late");
     assert_true(json_equal(api_get(service, "/v1/datasets/%s", id).json, reply.json));
 

@@ -58,7 +58,8 @@ TEST(a_job_shows_every_parameter_and_its_end) {
     g_autofree char *parameters = json_dumps(json_at(job, "parameters"), 0);
     const char *again = text_at(run_job(service, dataset, "sig", parameters), "id");
     assert_string_equal(rows_of(service, again, "pairs"), rows_of(service, "1", "pairs"));
-    assert_near(number_at(api_get(service, "/v1/jobs?status=succeeded&dataset=1").json, "total"), 2, 0);
+    assert_near(number_at(api_get(service, "/v1/jobs?status=succeeded&dataset=1").json, "total"), 2,
+                0);
     assert_near(number_at(api_get(service, "/v1/jobs?dataset=2").json, "total"), 0, 0);
 }
 
@@ -82,8 +83,9 @@ TEST(bad_jobs_are_refused_at_once) {
         {"2", "sig", "{}", "stages", "exactly 2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Reply reply = api_post(service, "/v1/jobs", "{'dataset':'%s','method':'%s','parameters':%s}",
-                               cases[i].dataset, cases[i].method, cases[i].parameters);
+        Reply reply =
+            api_post(service, "/v1/jobs", "{'dataset':'%s','method':'%s','parameters':%s}",
+                     cases[i].dataset, cases[i].method, cases[i].parameters);
         assert_problem(reply, 422, cases[i].detail);
         assert_string_equal(text_at(reply.json, "field"), cases[i].field);
     }
@@ -100,7 +102,8 @@ TEST(bad_jobs_are_refused_at_once) {
 TEST(a_dry_run_queues_nothing) {
     g_autoptr(TestService) service = service_start(NULL);
     small_study(service);
-    for (const char *const *path = LIST("/v1/jobs?dry_run=true", "/v1/jobs?dry_run"); *path; path++) {
+    for (const char *const *path = LIST("/v1/jobs?dry_run=true", "/v1/jobs?dry_run"); *path;
+         path++) {
         json_t *plan = assert_status(api_post(service, *path, "{'dataset':1,'method':'sig'}"), 200);
         assert_near(number_at(plan, "stages.1.count"), 12, 0);
         assert_true(number_at(plan, "estimate.seconds") > 0);
@@ -146,12 +149,13 @@ TEST(jobs_outlive_the_daemon_and_keep_their_labels) {
     const char *expected = rows_of(service, done, "nulls");
     const char *running = submit(service, pair_study(service), "sig", endless);
     const char *queued = submit(service, dataset, "sig", "{}");
-    const char *other_sheet = service_text(
-        service, "sample,stage\n%s,other\n",
-        text_at(api_get(service, "/v1/datasets/%s", dataset).json, "samples.0"));
-    assert_status(api_call(service, (Call){"PUT", "/v1/datasets/1/samples",
-                                           .form = LIST(file_field(service, "samples", other_sheet))}),
-                  200);
+    const char *other_sheet =
+        service_text(service, "sample,stage\n%s,other\n",
+                     text_at(api_get(service, "/v1/datasets/%s", dataset).json, "samples.0"));
+    assert_status(
+        api_call(service, (Call){"PUT", "/v1/datasets/1/samples",
+                                 .form = LIST(file_field(service, "samples", other_sheet))}),
+        200);
     await_progress(service, running);
     service_stop(service, SIGKILL);
     service_restart(service);
@@ -188,8 +192,8 @@ TEST(the_example_is_made_once_and_finds_something) {
     assert_true(number_at(await_job(service, "2"), "summary.significant") > 50);
     service_stop(service, SIGTERM);
     service_restart(service);
-    assert_string_equal(text_at(api_call(service, (Call){"POST", "/v1/datasets/example"}).json, "id"),
-                        "1");
+    assert_string_equal(
+        text_at(api_call(service, (Call){"POST", "/v1/datasets/example"}).json, "id"), "1");
     assert_near(number_at(api_get(service, "/v1/jobs").json, "total"), 2, 0);
 }
 

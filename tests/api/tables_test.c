@@ -29,10 +29,10 @@ static int setup(void **state) {
         if (g % 10 == 0 && g < 40)
             g_string_append_printf(genes, "ENSG%011d.3\t%s\n", g, odd_symbols[g / 10]);
     }
-    Reply reply = api_upload(service, LIST(file_field(service, "matrix", matrix->str),
-                                           file_field(service, "samples", sheet->str),
-                                           file_field(service, "genes", genes->str),
-                                           "stages=early,late"));
+    Reply reply =
+        api_upload(service, LIST(file_field(service, "matrix", matrix->str),
+                                 file_field(service, "samples", sheet->str),
+                                 file_field(service, "genes", genes->str), "stages=early,late"));
     run_job(service, text_at(assert_status(reply, 201), "id"), "bsm", "{}");
     return 0;
 }
@@ -73,8 +73,9 @@ TEST(pages_of_a_sorted_table_fit_together) {
     json_t *joined = json_array();
     g_ptr_array_add(service->kept, joined);
     for (int offset = 0; offset < GENES + 100; offset += 70) {
-        json_t *page = genes(
-            service, service_text(service, "max_q=1&sort=-switch_score&limit=70&offset=%d", offset));
+        json_t *page =
+            genes(service,
+                  service_text(service, "max_q=1&sort=-switch_score&limit=70&offset=%d", offset));
         assert_near(number_at(page, "total"), GENES, 0);
         json_array_extend(joined, json_at(page, "items"));
     }
@@ -112,11 +113,13 @@ TEST(text_exports_hold_all_matching_rows) {
     assert_contains(reply.headers, "filename=\"bsm-1-genes.tsv\"");
     g_auto(GStrv) lines = g_strsplit(reply.text, "\n", -1);
     assert_int_equal(g_strv_length(lines), 1 + GENES + 1);
-    assert_string_equal(lines[0], "gene\tsymbol\tprofile\tclass\tonset\ttransitions\tp\texpected\tq\t"
-                                  "switch_score\tswitch_q");
+    assert_string_equal(lines[0],
+                        "gene\tsymbol\tprofile\tclass\tonset\ttransitions\tp\texpected\tq\t"
+                        "switch_score\tswitch_q");
     assert_contains(lines[1], "ENSG00000000000.3\t'=SUM(A1)\t-1.1\toncogene-like\tlate\t1\t");
     g_auto(GStrv) cells = g_strsplit(lines[1], "\t", -1);
-    assert_near(g_ascii_strtod(cells[8], NULL), number_at(genes(service, "sort=gene"), "items.0.q"), 0);
+    assert_near(g_ascii_strtod(cells[8], NULL), number_at(genes(service, "sort=gene"), "items.0.q"),
+                0);
     assert_contains(api_get(service, "/v1/jobs/1/genes?format=csv").text, ",\"it's, so\",1.-1,");
 }
 

@@ -112,6 +112,6 @@ const char *service_text(TestService *service, const char *format, ...) {
 
 const char *file_field(TestService *service, const char *name, const char *content) {
     const char *path = service_text(service, "%s/%s.txt", service->folder, name);
-    assert_true(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_true(g_file_set_contents(path, content, -1, NULL));
     return service_text(service, "%s=@%s", name, path);
 }
