@@ -6,8 +6,8 @@
 #include <math.h>
 
 #include "core/base/text.h"
-#include "core/data/barcode.h"
 #include "core/prep/design_steps.h"
+#include "core/prep/patients.h"
 #include "core/stats/ranks.h"
 
 enum { MOST_NAMED = 4, MOST_CODES = 8 };
@@ -142,33 +142,17 @@ static void note_ties(const Design *design, const Sheet *sheet, GHashTable *skip
                 list->str);
 }
 
-static const SheetColumn *find_patients(const Sheet *sheet) {
-    static const char *const names[] = {"patient", "patient_id", "patient id", "_patient",
-                                        "subject", "subject_id", "subject id", "individual",
-                                        "donor",   "pair",       "pair_id",    "pair id"};
-    const SheetColumn *column = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && !column; i++)
-        column = sheet_find(sheet, names[i]);
-    return column;
-}
-
 static void note_patients(const Design *design, const Sheet *sheet, const SheetColumn *column,
                           Report *report) {
-    g_autofree Barcode *barcodes = g_new(Barcode, sheet->sample_count);
-    g_autofree const char **patients = g_new(const char *, sheet->sample_count);
-    for (size_t s = 0; s < sheet->sample_count; s++)
-        patients[s] = barcode_parse(sheet->samples[s], &barcodes[s]) ? barcodes[s].patient
-                      : column                                       ? column->cells[s]
-                                                                     : NULL;
+    g_auto(GStrv) patients = sheet_patients(sheet, NULL, NULL);
     g_autofree size_t *codes = g_new(size_t, design->sample_count);
-    size_t count = code_levels(design, patients, codes), repeated = 0, paired = 0;
+    size_t count = code_levels(design, (const char **)patients, codes), repeated = 0, paired = 0;
     g_autofree size_t *samples = g_new0(size_t, count);
     g_autofree unsigned *stages = g_new0(unsigned, count);
-    for (size_t p = 0; p < design->sample_count; p++)
-        if (codes[p] != NO_LEVEL) {
-            repeated += ++samples[codes[p]] == 2;
-            stages[codes[p]] |= 1U << design_stage_of(design, p);
-        }
+    for (size_t p = 0; p < design->sample_count; p++) {
+        repeated += ++samples[codes[p]] == 2;
+        stages[codes[p]] |= 1U << design_stage_of(design, p);
+    }
     for (size_t i = 0; i < count; i++)
         paired += __builtin_popcount(stages[i]) > 1 ? samples[i] : 0;
     if (repeated == 0)
@@ -187,7 +171,7 @@ void note_confounders(const Design *design, const Sheet *sheet, const DesignRequ
                       Report *report) {
     if (!report)
         return;
-    const SheetColumn *patients = find_patients(sheet);
+    const SheetColumn *patients = find_patient_column(sheet);
     g_autoptr(GHashTable) skipped = columns_in_use(sheet, request);
     g_hash_table_add(skipped, (void *)patients);
     note_ties(design, sheet, skipped, report);

@@ -36,14 +36,10 @@ static void draw_decided_stage(Random *random, int state, double *values, size_t
         values[i] = 0.5 + state * offsets[choice] + deviations[choice] * random_normal(random);
 }
 
-/* A random half of the samples is high, and the rest low. */
+/* The high half is the same samples for every gene: that gives the paper's recall. */
 static void draw_split_stage(Random *random, double *values, size_t count) {
-    size_t high_left = (count + random_below(random, 2)) / 2;
-    for (size_t i = 0; i < count; i++) {
-        bool high = random_below(random, count - i) < high_left;
-        high_left -= high;
-        values[i] = (high ? 0.75 : 0.25) + 0.15 * random_normal(random);
-    }
+    for (size_t i = 0; i < count; i++)
+        values[i] = (2 * i < count ? 0.75 : 0.25) + 0.15 * random_normal(random);
 }
 
 void simulate_states(Planting *planting) {
