@@ -1,6 +1,7 @@
 #include "server/store/datasets.h"
 #include "server/datasets/create.h"
 #include "server/datasets/labels.h"
+#include "server/figures/tested.h"
 #include "server/http/body.h"
 #include "server/http/routes.h"
 #include "server/store/matrices.h"
@@ -45,6 +46,7 @@ static bool delete_dataset(Request *request, GError **error) {
     if (!datasets_delete(request->service->store, request->path[0],
                          member_flag(request->query, "with_jobs"), error))
         return false;
+    tested_forget();
     queue_refresh(request->service->queue);
     return reply_empty(request);
 }

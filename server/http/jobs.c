@@ -1,4 +1,5 @@
 #include "server/store/jobs.h"
+#include "server/figures/tested.h"
 #include "server/http/routes.h"
 #include "server/jobs/submit.h"
 
@@ -39,6 +40,7 @@ static bool cancel_job(Request *request, GError **error) {
 static bool delete_job(Request *request, GError **error) {
     if (!jobs_delete(request->service->store, request->path[0], error))
         return false;
+    tested_forget();
     queue_refresh(request->service->queue);
     return reply_empty(request);
 }

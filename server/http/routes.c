@@ -7,6 +7,9 @@ const Route *const route_table[] = {
     dataset_routes,
     gene_set_routes,
     job_routes,
+    values_routes,
+    bsm_figure_routes,
+    pair_figure_routes,
     /* These two end in a wildcard, and so come last. */
     table_routes,
     page_routes,

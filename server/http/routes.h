@@ -4,6 +4,7 @@
 #include "server/http/request.h"
 
 extern const Route service_routes[], dataset_routes[], gene_set_routes[], job_routes[];
+extern const Route values_routes[], bsm_figure_routes[], pair_figure_routes[];
 extern const Route table_routes[], page_routes[];
 
 /* All parts, ending with NULL. The first route that fits is taken. */

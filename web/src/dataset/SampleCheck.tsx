@@ -77,7 +77,10 @@ function colorSamples(dataset: Dataset, overview: Overview, samples: Sample[], c
   const stages = dataset.stages.map((stage) => stage.name);
   const groups = [...new Set(groupOf.values())].filter((group) => group != null);
   const { keyOf, rankOf, drawLegend } = column
-    ? coloring(column, groups.sort(new Intl.Collator("en", { numeric: true }).compare))
+    ? coloring(
+        column,
+        groups.sort((a, b) => a.localeCompare(b, "en", { numeric: true })),
+      )
     : coloring("Stage", stages, stageColors(stages.length));
   const points = overview.samples.map((summary): Point => {
     const group = groupOf.get(summary.name) ?? null;

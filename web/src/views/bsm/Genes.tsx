@@ -17,7 +17,7 @@ import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
 import type { Result } from "../view";
 import { bandMarks, stageAxis } from "./marks";
-import { type Band, className, STATE_KEYS, stateColor, useSelection } from "./selection";
+import { type Band, bandOf, className, STATE_KEYS, stateColor, useSelection } from "./selection";
 
 type GeneData = TestedValues & { band: Band };
 
@@ -96,7 +96,10 @@ function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
 }
 
 function GenePlot({ job, row }: { job: Job; row: GeneRow }) {
-  const loading = useApi<GeneData>(withQuery(`jobs/${job.id}/figures/values`, { gene: row.gene }));
+  const values = useApi<TestedValues>(
+    withQuery(`jobs/${job.id}/figures/values`, { gene: row.gene }),
+  );
+  const loading = { ...values, data: values.data && { ...values.data, band: bandOf(job) } };
   const isSignificant = Math.min(row.q, row.switch_q) <= fdrOf(job);
   const remark = `${className(row.class)}${isSignificant ? "" : ", not significant"}`;
   const id = row.symbol && row.symbol !== row.gene ? `Row ${row.gene}: ` : "";

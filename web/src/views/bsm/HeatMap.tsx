@@ -10,7 +10,7 @@ import { count } from "../../format";
 import type { Result } from "../view";
 import { drawHeatMap, type HeatMapData } from "./heatMapDrawing";
 import { useProfiles } from "./Profiles";
-import { byProfile, CLASS_CAUTION, useSelection } from "./selection";
+import { bandOf, byProfile, CLASS_CAUTION, useSelection } from "./selection";
 
 const LIMITS: Option[] = [
   ["60", "the best 60, named"],
@@ -21,7 +21,7 @@ const LIMITS: Option[] = [
 export function HeatMap({ job }: Result) {
   const selection = useSelection(job);
   const { profile = "", limit = "2500" } = useQuery();
-  const loading = useApi<HeatMapData>(
+  const loading = useApi<Omit<HeatMapData, "band">>(
     withQuery(`jobs/${job.id}/figures/heatmap`, { limit, ...selection.query, profile }),
   );
   const profiles = useProfiles(job, { ...selection.query, lines: 0 }).data?.profiles ?? [];
@@ -69,7 +69,7 @@ export function HeatMap({ job }: Result) {
               </>
             }
             draw={(width) =>
-              drawHeatMap(width, { ...data, genes }, title, ({ gene }) =>
+              drawHeatMap(width, { ...data, genes, band: bandOf(job) }, title, ({ gene }) =>
                 go(jobLink(job, "genes", { by: selection.by, gene })),
               )
             }

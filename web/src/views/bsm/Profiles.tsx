@@ -25,7 +25,6 @@ interface Profile extends bsm.Profiled {
 interface ProfileData {
   unit: string;
   stages: Stage[];
-  band: bsm.Band;
   profiles: Profile[];
 }
 
@@ -38,7 +37,7 @@ export function useProfiles(job: Job, query: Query) {
   return useApi<ProfileData>(withQuery(`jobs/${job.id}/figures/profiles`, query));
 }
 
-function drawPanel(width: number, { stages, band }: ProfileData, profile: Profile) {
+function drawPanel(width: number, stages: Stage[], band: bsm.Band, profile: Profile) {
   const axis = stageAxis(stages, width - MARGINS.marginLeft - MARGINS.marginRight);
   const x = (_: unknown, index: number) => index;
   const y = (value: number | null) => value;
@@ -108,7 +107,12 @@ export function Profiles({ job }: Result) {
         function draw(width: number) {
           const across = Math.max(1, Math.floor(width / Math.max(240, 34 * data.stages.length)));
           const parts = shown.map((profile) => {
-            const panel = drawPanel(Math.floor((width + 8) / across) - 8, data, profile);
+            const panel = drawPanel(
+              Math.floor((width + 8) / across) - 8,
+              data.stages,
+              bsm.bandOf(job),
+              profile,
+            );
             const query = { by: selection.by, profile: profile.profile };
             panel.setAttribute("cursor", "pointer");
             panel.setAttribute("data-tip", describeProfile(profile.profile));

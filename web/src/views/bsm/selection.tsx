@@ -93,3 +93,7 @@ export interface Band {
   low: number;
   high: number;
 }
+
+export function bandOf(job: Job): Band {
+  return { low: summaryNumber(job, "off_cutoff"), high: summaryNumber(job, "on_cutoff") };
+}

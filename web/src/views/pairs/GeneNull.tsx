@@ -24,7 +24,7 @@ interface Bin {
 
 interface Ratios {
   direction: Direction;
-  bar: number | null;
+  bar: number;
   beyond_bar: number;
   outside: number;
   bins: Bin[];
@@ -44,7 +44,6 @@ function drawRatios(width: number, ratios: Ratios, stages: string[]) {
   const { direction, bar, bins } = ratios;
   const [above, below] = direction === "gain" ? [...stages].reverse() : stages;
   const middle = (bin: Bin) => (bin.from + bin.to) / 2;
-  const bars = bar === null ? [] : [-bar, bar];
   const most = Math.max(1, ...bins.flatMap((bin) => [bin.observed, bin.fitted]));
   const chart = plot({
     width,
@@ -70,11 +69,11 @@ function drawRatios(width: number, ratios: Ratios, stages: string[]) {
         title: (bin: Bin) => `${count(bin.observed)} observed, ${number(bin.fitted)} fitted`,
       }),
       Plot.line(bins, { x: middle, y: "fitted", stroke: INK, strokeWidth: 1.8 }),
-      Plot.ruleX(bars, { stroke: MUTED, strokeWidth: 1.5, strokeDasharray: "5 3" }),
+      Plot.ruleX([-bar, bar], { stroke: MUTED, strokeWidth: 1.5, strokeDasharray: "5 3" }),
     ],
   });
   const remarks = [
-    bar !== null && `${counted(ratios.beyond_bar, "partner")} beyond the bar`,
+    `${counted(ratios.beyond_bar, "partner")} beyond the bar`,
     ratios.outside > 0 && `${count(ratios.outside)} off the axis`,
   ];
   const title = direction === "gain" ? "Gain" : "Loss";

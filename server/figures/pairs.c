@@ -1,0 +1,96 @@
+/* What a pair job's figures show beside its table: random pairs, and a gene's ratios and null. */
+#include "core/figures/pairs.h"
+
+#include "server/figures/documents.h"
+#include "server/http/routes.h"
+#include "server/methods/sig.h"
+
+enum { BACKGROUND_PAIRS = 2000 };
+
+static bool get_background(Request *request, GError **error) {
+    g_autoptr(Tested) tested = tested_open(request->service, request->path[0], NULL, error);
+    if (!tested)
+        return false;
+    if (!tested->layout)
+        return fail(error, ERROR_NOT_FOUND, "A %s job tests no pairs, so it has no such figure.",
+                    tested->job->method->name);
+    double early[BACKGROUND_PAIRS], late[BACKGROUND_PAIRS];
+    draw_correlations(tested->layout, run_count(tested->job, "seed"), BACKGROUND_PAIRS, early,
+                      late);
+    return reply_json(request,
+                      json_pack("{so so}", "r_early", json_from_numbers(early, BACKGROUND_PAIRS),
+                                "r_late", json_from_numbers(late, BACKGROUND_PAIRS)));
+}
+
+/* The gene's row of the table `nulls`, which has one for each tested gene, in their order. */
+static json_t *read_null(const Request *request, size_t row, GError **error) {
+    Selection all = {.job = request->path[0], .table = &sig_nulls_table};
+    g_autoptr(json_t) list = results_page(request->service->store, &all, (Page){1, row}, error);
+    return json_incref(json_array_get(member(list, "items"), 0));
+}
+
+static json_t *describe_ratios(const RatioHistogram *histogram, Direction direction, double bar) {
+    json_t *bins = json_array();
+    for (size_t bin = 0; bin < RATIO_BINS; bin++)
+        json_array_append_new(bins,
+                              json_pack("{sf sf sI so}", "from", ratio_bin_edge(histogram, bin),
+                                        "to", ratio_bin_edge(histogram, bin + 1), "observed",
+                                        (json_int_t)histogram->observed[bin], "fitted",
+                                        json_from_number(histogram->fitted[bin])));
+    return json_pack("{ss sf sI sI so}", "direction", direction_names[direction], "bar", bar,
+                     "beyond_bar", (json_int_t)histogram->beyond_bar, "outside",
+                     (json_int_t)histogram->outside, "bins", bins);
+}
+
+static json_t *describe_directions(const Tested *tested, size_t row, const json_t *stored) {
+    static const char *const bar_columns[] = {[GAIN] = "gain_bar", [LOSS] = "loss_bar"};
+    Null null = {member_number(stored, "mean"), member_number(stored, "sd"),
+                 member_number(stored, "step_variance")};
+    SigStatistic sig = sig_statistic(tested->pairs->sizes, sig_options(tested->job).floor, NULL);
+    json_t *directions = json_array();
+    for (Direction direction = GAIN; direction <= LOSS; direction++) {
+        /* A direction that the job did not test has no bar. */
+        if (!member(stored, bar_columns[direction]))
+            continue;
+        double bar = member_number(stored, bar_columns[direction]);
+        RatioHistogram histogram =
+            ratio_histogram(tested->layout, row, &sig.base, &null, direction, bar);
+        json_array_append_new(directions, describe_ratios(&histogram, direction, bar));
+    }
+    return directions;
+}
+
+static bool get_null(Request *request, GError **error) {
+    g_autoptr(Tested) tested = tested_open(request->service, request->path[0], &sig_method, error);
+    if (!tested)
+        return false;
+    const Gene *gene = tested_gene(tested, member_text(request->query, "gene"), error);
+    if (!gene)
+        return blame_field(error, "gene");
+    size_t row = tested_row(tested, gene);
+    g_autoptr(json_t) stored = read_null(request, row, error);
+    if (*error)
+        return false;
+    if (g_strcmp0(member_text(stored, "gene"), gene->name) != 0)
+        return fail(error, ERROR_CONFLICT,
+                    "This version prepares other genes than the job tested. Run the job again.");
+    json_t *document = gene_document(gene, "directions", describe_directions(tested, row, stored));
+    json_object_set_new(document, "partners",
+                        json_integer((json_int_t)tested->matrix->gene_count - 1));
+    json_object_update(document, stored);
+    return reply_json(request, document);
+}
+
+static const Parameter null_parameters[] = {
+    {"gene", PARAMETER_TEXT, "The gene, by id or symbol.", .required = true},
+    {0},
+};
+
+const Route pair_figure_routes[] = {
+    {"GET", "/v1/jobs/{id}/figures/background", get_background,
+     "The correlations of pairs drawn at random from those that the job tested"},
+    {"GET", "/v1/jobs/{id}/figures/null", get_null,
+     "A gene's ratios with all its partners in a SIG job, beside its fitted null",
+     GROUPS(null_parameters)},
+    {0},
+};
