@@ -1,6 +1,8 @@
 /* What a pair job's figures show beside its table: random pairs, and a gene's ratios and null. */
 #include "core/figures/pairs.h"
 
+#include <string.h>
+
 #include "server/figures/documents.h"
 #include "server/http/routes.h"
 #include "server/methods/sig.h"
@@ -22,11 +24,13 @@ static bool get_background(Request *request, GError **error) {
                                 "r_late", json_from_numbers(late, BACKGROUND_PAIRS)));
 }
 
-/* The gene's row of the table `nulls`, which has one for each tested gene, in their order. */
-static json_t *read_null(const Request *request, size_t row, GError **error) {
-    Selection all = {.job = request->path[0], .table = &sig_nulls_table};
-    g_autoptr(json_t) list = results_page(request->service->store, &all, (Page){1, row}, error);
-    return json_incref(json_array_get(member(list, "items"), 0));
+/* Fills in the object `found`, which has only its gene yet, from that gene's row. */
+static bool take_null(void *found, const Cell *cells) {
+    if (strcmp(cells[table_column(&sig_nulls_table, "gene")].text, member_text(found, "gene")) != 0)
+        return true;
+    for (const Column *column = sig_nulls_table.columns; column->name; column++)
+        json_object_set_new(found, column->name, json_from_cell(column, *cells++));
+    return false;
 }
 
 static json_t *describe_ratios(const RatioHistogram *histogram, Direction direction, double bar) {
@@ -67,18 +71,13 @@ static bool get_null(Request *request, GError **error) {
     const Gene *gene = tested_gene(tested, member_text(request->query, "gene"), error);
     if (!gene)
         return blame_field(error, "gene");
-    size_t row = tested_row(tested, gene);
-    g_autoptr(json_t) stored = read_null(request, row, error);
-    if (*error)
+    json_t *partners = json_integer((json_int_t)tested->matrix->gene_count - 1);
+    g_autoptr(json_t) document = gene_document(gene, "partners", partners);
+    if (!run_read_table(tested->job, &sig_nulls_table, take_null, document, error))
         return false;
-    if (g_strcmp0(member_text(stored, "gene"), gene->name) != 0)
-        return fail(error, ERROR_CONFLICT,
-                    "This version prepares other genes than the job tested. Run the job again.");
-    json_t *document = gene_document(gene, "directions", describe_directions(tested, row, stored));
-    json_object_set_new(document, "partners",
-                        json_integer((json_int_t)tested->matrix->gene_count - 1));
-    json_object_update(document, stored);
-    return reply_json(request, document);
+    json_object_set_new(document, "directions",
+                        describe_directions(tested, tested_row(tested, gene), document));
+    return reply_json(request, g_steal_pointer(&document));
 }
 
 static const Parameter null_parameters[] = {
