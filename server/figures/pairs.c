@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/figures/ratios.h"
 #include "server/figures/documents.h"
 #include "server/http/routes.h"
 #include "server/methods/sig.h"
