@@ -12,7 +12,7 @@ typedef struct {
     const char *field; /* the form field that its errors blame */
 } InputFile;
 
-/* Input past any of these is refused with ERROR_TOO_LARGE. */
+/* Input past any of these is refused with ERROR_TOO_LARGE; 0 sets no limit. */
 typedef struct {
     size_t unpacked_bytes, line_bytes, rows, samples, cells;
 } ReadLimits;
@@ -28,6 +28,8 @@ typedef struct {
 typedef struct {
     Matrix *matrix;
     Sheet *sheet; /* never NULL, but it may have no columns */
+    /* The notes that concern the sheet, and so lapse with it. The study's own; may be NULL. */
+    Report *sheet_report;
 } Study;
 
 void study_clear(Study *study);

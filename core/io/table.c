@@ -1,0 +1,345 @@
+#include "core/io/table.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+#include "core/io/separator.h"
+
+enum {
+    PREVIEW_ROWS = 200,
+    PREVIEW_BYTES = 1 << 18,
+    FEWEST_PREVIEW_ROWS = 12,
+    MOST_PREVIEW_BYTES = 1 << 24,
+    MOST_PREVIEW_COMMENTS = 100000,
+    SPARE_LINES = 1 << 21, /* empty lines and comments, beyond two lines to each row */
+};
+
+static const char *line_word(const Table *table) {
+    return source_is_workbook(table->source) ? "row" : "line";
+}
+
+bool table_fail(const Table *table, size_t line, GError **error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, ERROR_INVALID, "%s, %s %zu: %s", table->name, line_word(table), line,
+                message);
+}
+
+bool table_fail_ragged(const Table *table, size_t line, const char *row_name, size_t cells,
+                       size_t expected, GError **error) {
+    const char *remedy =
+        cells < expected ? "Write NA for a missing value; if this is the last line, the file may "
+                           "be cut off"
+        : table->separator == ',' ? "Put quotes around any cell that holds a comma, and write "
+                                    "numbers with a decimal point"
+        : table->separator == ' ' ? "Put quotes around any cell that holds a space, or save the "
+                                    "file with tabs"
+                                  : "Remove the extra cells, or name their columns";
+    return table_fail(table, line, error,
+                      "the row \"%.60s\" has %zu cell%s, but the header has %zu columns. %s.",
+                      row_name, cells, plural(cells), expected, remedy);
+}
+
+bool table_fail_limit(const Table *table, size_t limit, const char *things, GError **error) {
+    return fail(error, ERROR_TOO_LARGE,
+                "%s has more than the limit of %zu %s. Upload a part of it.", table->name, limit,
+                things);
+}
+
+bool table_check_text(const Table *table, size_t line, const char *text, GError **error) {
+    if (g_utf8_validate(text, -1, NULL))
+        return true;
+    table_fail(table, line, error,
+               "\"%.60s\" is not UTF-8 text. Save the file as UTF-8, or set `encoding` to the one "
+               "it has, such as windows-1252.",
+               text);
+    return blame_field(error, "encoding");
+}
+
+bool table_check_row(const Table *table, const Row *row, GError **error) {
+    for (size_t c = 0; c < row->extent; c++)
+        if (!table_check_text(table, row->line, row_cell(row, c), error))
+            return false;
+    return true;
+}
+
+bool table_hold(Table *table, size_t bytes, GError **error) {
+    table->held_bytes += bytes;
+    return table->held_bytes <= MOST_HELD_BYTES ||
+           table_fail_limit(table, MOST_HELD_BYTES, "bytes of names and labels", error);
+}
+
+/* Reads at least as much again as is waiting, so that rescanning a long line stays linear. */
+static bool refill(Table *table, GError **error) {
+    size_t dropped = MIN(table->next, table->pinned);
+    if (dropped > 0)
+        memmove(table->buffer, table->buffer + dropped, table->end - dropped);
+    table->next -= dropped;
+    table->end -= dropped;
+    if (table->pinned != G_MAXSIZE)
+        table->pinned -= dropped;
+    size_t goal = table->end + MAX(table->end - table->next, 1);
+    if (goal + SOURCE_PIECE >= table->capacity) {
+        char *larger = g_try_realloc(table->buffer, 2 * goal + SOURCE_PIECE);
+        if (!larger)
+            return fail_errno(error, "hold a line of the file");
+        table->buffer = larger;
+        table->capacity = 2 * goal + SOURCE_PIECE;
+    }
+    while (table->end < goal && !table->drained) {
+        size_t length = 0;
+        if (!source_read(table->source, table->buffer + table->end, &length, error))
+            return false;
+        table->end += length;
+        table->drained = length == 0;
+    }
+    table->buffer[table->end] = '\0';
+    return true;
+}
+
+/* Where a line ends. Line breaks inside a quoted cell do not end it. */
+typedef struct {
+    const char *end;
+    size_t inner_breaks, inner_separators; /* in the cells that span lines */
+    bool unclosed;
+} LineEnd;
+
+static bool opens_cell(const char *line, const char *quote, char separator) {
+    while (quote > line && quote[-1] == ' ' && separator != ' ')
+        quote--;
+    return quote == line || quote[-1] == separator;
+}
+
+static size_t count_of(const char *from, const char *to, char character) {
+    size_t count = 0;
+    for (; from < to; from++)
+        count += *from == character;
+    return count;
+}
+
+static LineEnd find_line_end(const Table *table) {
+    const char *line = table->buffer + table->next;
+    bool quoting = !table->single_lines && !is_comment(line);
+    LineEnd found = {line};
+    for (const char *at = line;; at++) {
+        found.end = at += strcspn(at, quoting ? "\n\r\"" : "\n\r");
+        if (*at != '"')
+            return found;
+        if (!opens_cell(line, at, table->separator))
+            continue;
+        const char *close = closing_quote(at, table->separator);
+        if (close && !*close)
+            return (LineEnd){close, .unclosed = true};
+        if (!close) {
+            if (at[1 + strcspn(at + 1, "\n\r\"")] != '"')
+                return (LineEnd){at, .unclosed = true};
+            continue;
+        }
+        size_t breaks = 0;
+        for (const char *inner = at; inner < close; inner++)
+            breaks += *inner == '\n' || (*inner == '\r' && inner[1] != '\n');
+        found.inner_breaks += breaks;
+        found.inner_separators += breaks ? count_of(at, close, table->separator) : 0;
+        at = close;
+    }
+}
+
+static bool fail_zero_byte(const Table *table, size_t line, GError **error) {
+    table_fail(table, line, error,
+               "a zero byte shows that this is not UTF-8 text. If it was saved as \"Unicode "
+               "text\", set `encoding` to UTF-16; otherwise save the table as TSV, CSV or xlsx.");
+    return blame_field(error, "encoding");
+}
+
+static bool check_line(const Table *table, LineEnd found, GError **error) {
+    const char *start = table->buffer + table->next;
+    size_t line = table->lines_read + 1;
+    const ReadLimits *limits = &table->options.limits;
+    if (!*found.end && found.end < table->buffer + table->end)
+        return fail_zero_byte(table, line, error);
+    /* Two stray quotes would swallow the rows between them. */
+    bool holds_rows = found.inner_separators > 0 && table->separator != ' ' &&
+                      2 * found.inner_separators >= count_of(start, found.end, table->separator);
+    if (found.unclosed || holds_rows)
+        return table_fail(table, line, error,
+                          "a cell opens with a quote (\") that is not closed on this line. Close "
+                          "it or remove it.");
+    if ((size_t)(found.end - start) > limits->line_bytes)
+        return fail(error, ERROR_TOO_LARGE,
+                    "%s, %s %zu is longer than the limit of %zu bytes. Upload fewer columns.",
+                    table->name, line_word(table), line, limits->line_bytes);
+    if (line > SPARE_LINES && (line - SPARE_LINES) / 2 > limits->rows)
+        return table_fail_limit(table, limits->rows, "rows", error);
+    return true;
+}
+
+static bool next_line(Table *table, Line *line, GError **error) {
+    LineEnd found = find_line_end(table);
+    /* One more byte is needed to tell CR from CRLF. */
+    while (!table->drained && found.end + 1 >= table->buffer + table->end &&
+           table->end - table->next <= table->options.limits.line_bytes + 1) {
+        if (!refill(table, error))
+            return false;
+        found = find_line_end(table);
+    }
+    if (table->next == table->end || !check_line(table, found, error))
+        return false;
+    const char *start = table->buffer + table->next, *end = found.end;
+    *line = (Line){start, (size_t)(end - start), table->lines_read + 1};
+    table->next += line->length + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+    table->lines_read += 1 + found.inner_breaks;
+    while (line->length > 0 && start[line->length - 1] == ' ')
+        line->length--;
+    return true;
+}
+
+static bool is_blank(const Table *table, Line line) {
+    /* 0x1A ends a file from DOS. */
+    const char blanks[] = {table->separator, ' ', '\t', '"', 0x1A, '\0'};
+    return strspn(line.text, blanks) >= line.length;
+}
+
+static bool preview_is_full(const Table *table) {
+    return table->pinned != G_MAXSIZE && table->next - table->pinned > MOST_PREVIEW_BYTES;
+}
+
+bool table_next_line(Table *table, Line *line, GError **error) {
+    while (!preview_is_full(table) && next_line(table, line, error))
+        if (!is_blank(table, *line))
+            return true;
+    return false;
+}
+
+static Row *next_row(Table *table, GError **error) {
+    for (Line line = {0}; table_next_line(table, &line, error);) {
+        Row *row = row_new(line.text, line.length, line.number, table->separator);
+        if (row->filled > 0)
+            return row;
+        row_free(row);
+    }
+    return NULL;
+}
+
+Row *table_next_row(Table *table, GError **error) {
+    g_autoptr(Row) row = next_row(table, error);
+    if (!row)
+        return NULL;
+    size_t text_size =
+        (size_t)(row->cells[row->count - 1] - row->text) + strlen(row->cells[row->count - 1]);
+    bool held = table_hold(table, sizeof(Row) + text_size + row->count * sizeof(char *), error);
+    return held ? g_steal_pointer(&row) : NULL;
+}
+
+GPtrArray *table_rest(Table *table, GError **error) {
+    g_autoptr(GPtrArray) rows = rows_new();
+    for (Row *row; !*error && (row = table_next_row(table, error));) {
+        g_ptr_array_add(rows, row);
+        if (rows->len - 1 > table->options.limits.rows)
+            table_fail_limit(table, table->options.limits.rows, "rows", error);
+    }
+    return *error ? NULL : g_steal_pointer(&rows);
+}
+
+static bool wants_more(const Table *table, size_t rows, size_t most_rows) {
+    return rows < FEWEST_PREVIEW_ROWS ||
+           (rows < most_rows && table->next - table->pinned < PREVIEW_BYTES);
+}
+
+static void go_back(Table *table, size_t lines_read) {
+    table->next = table->pinned;
+    table->pinned = G_MAXSIZE;
+    table->lines_read = lines_read;
+}
+
+GPtrArray *table_preview(Table *table, GError **error) {
+    g_autoptr(GPtrArray) rows = rows_new();
+    size_t lines_read = table->lines_read, plain = 0;
+    table->pinned = table->next;
+    for (Row *row; wants_more(table, plain, PREVIEW_ROWS) && rows->len < MOST_PREVIEW_COMMENTS &&
+                   (row = next_row(table, error));) {
+        plain += !is_comment(row->cells[0]);
+        g_ptr_array_add(rows, row);
+    }
+    go_back(table, lines_read);
+    return *error ? NULL : g_steal_pointer(&rows);
+}
+
+bool table_skip_through(Table *table, size_t line, GError **error) {
+    for (Line skipped; table->lines_read < line && next_line(table, &skipped, error);) {
+    }
+    return !*error;
+}
+
+bool table_starts_with(const Table *table, const char *prefix) {
+    const char *text = table->buffer + table->next;
+    return g_ascii_strncasecmp(text + strspn(text, "\r\n \""), prefix, strlen(prefix)) == 0;
+}
+
+static bool find_separator(Table *table, GError **error) {
+    SeparatorVotes votes = {0};
+    table->pinned = table->next;
+    for (Line line = {0}; wants_more(table, votes.line_count, SEPARATOR_LINES) &&
+                          table_next_line(table, &line, error);)
+        if (!is_comment(line.text))
+            separator_vote(&votes, line.text, line.length);
+    go_back(table, 0);
+    if (!source_is_workbook(table->source))
+        table->separator = separator_chosen(&votes);
+    if (*error || votes.line_count > 0)
+        return !*error;
+    return fail(error, ERROR_INVALID, "%s is empty: it holds no table.%s", table->name,
+                source_is_workbook(table->source) ? " Choose another worksheet with `sheet`." : "");
+}
+
+static bool start(Table *table, GError **error) {
+    if (!refill(table, error))
+        return false;
+    while (g_str_has_prefix(table->buffer + table->next, "\uFEFF"))
+        table->next += strlen("\uFEFF");
+    /* GEO's files are known by their first character, and have tabs and no cells that span lines.
+     */
+    table->single_lines = true;
+    if (table_starts_with(table, "!Series_") || table_starts_with(table, "!Sample_") ||
+        table_starts_with(table, "^"))
+        return true;
+    if (!find_separator(table, error))
+        return false;
+    table->single_lines = false;
+    const char *encoding = table->options.encoding;
+    if (encoding && *encoding && table->drained && !strpbrk(table->buffer, "\r\n\t,; "))
+        return fail_field(error, "encoding",
+                          "%s is no table when read as %s. `encoding` applies to every file: save "
+                          "them all in the same one.",
+                          table->name, encoding);
+    return true;
+}
+
+static size_t or_unlimited(size_t limit) {
+    return limit ? limit : G_MAXSIZE / 4;
+}
+
+Table *table_open(InputFile file, const ReadOptions *options, Report *report, GError **error) {
+    g_autoptr(Table) table = g_new(Table, 1);
+    *table = (Table){file.name, *options, report, '\t', .pinned = G_MAXSIZE};
+    ReadLimits given = options->limits;
+    table->options.limits = (ReadLimits){or_unlimited(given.unpacked_bytes),
+                                         or_unlimited(given.line_bytes), or_unlimited(given.rows),
+                                         or_unlimited(given.samples), or_unlimited(given.cells)};
+    table->source = source_open(file, &table->options, report, error);
+    return table->source && start(table, error) ? g_steal_pointer(&table) : NULL;
+}
+
+void table_free(Table *table) {
+    if (!table)
+        return;
+    source_free(table->source);
+    g_free(table->buffer);
+    g_free(table);
+}
+
+bool pass_on_failure(InputFile file, GError *failure, GError **error) {
+    g_propagate_error(error, failure);
+    return blame_field(error, file.field);
+}
