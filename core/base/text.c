@@ -1,7 +1,5 @@
 #include "core/base/text.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 char *text_key(const char *text) {
@@ -71,12 +69,4 @@ char *text_list(const char *const *items, size_t count, size_t most) {
 
 const char *plural(size_t count) {
     return count == 1 ? "" : "s";
-}
-
-size_t format_number(double value, char text[NUMBER_TEXT_SIZE]) {
-    for (int digits = 15;; digits++) {
-        int length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, value);
-        if (digits == 17 || strtod(text, NULL) == value)
-            return (size_t)length;
-    }
 }

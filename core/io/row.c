@@ -76,7 +76,8 @@ char *cut_cell(char **cursor, char separator) {
 }
 
 bool is_comment(const char *text) {
-    static const char *const errors[] = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#NV"};
+    static const char *const errors[] = {"#N/A",  "#NAME?", "#REF!",   "#VALUE!", "#DIV/0!",
+                                         "#NUM!", "#NULL!", "#SPILL!", "#NV"};
     if (*text != '#')
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
