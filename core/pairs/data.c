@@ -6,10 +6,10 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/pairs/covariates.h"
-#include "core/stats/ranks.h"
+#include "core/stats/spread.h"
 
-/* The ratio of the median to the mean absolute deviation, for normal values. */
-#define MEDIAN_PER_MEAN_DEVIATION 0.8453
+/* For normal values. The mean absolute deviation stands in where the median one is 0. */
+#define SD_PER_MEAN_DEVIATION 1.2533
 /* A median deviation this small beside the mean one is the rounding error of tied values. */
 #define LEAST_DEVIATION 1e-9
 
@@ -43,21 +43,17 @@ bool pair_check_genes(size_t gene_count, GError **error) {
                 gene_count);
 }
 
-static double median(const double *values, size_t count, Ranked *sorted) {
-    return sorted_quantile(sorted, sort_present(values, count, 1, sorted), 0.5);
-}
-
 /* Without this, a shuffle would take a change of level or spread for a correlation. */
-static void remove_level_and_spread(double *values, size_t count, double *scratch, Ranked *sorted) {
-    double level = median(values, count, sorted), mean_deviation = 0;
+static void remove_level_and_spread(double *values, size_t count, Ranked *scratch) {
+    Spread robust = robust_spread(values, count, scratch);
+    double mean_deviation = 0;
     for (size_t i = 0; i < count; i++) {
-        values[i] -= level;
-        scratch[i] = fabs(values[i]);
-        mean_deviation += scratch[i] / (double)count;
+        values[i] -= robust.median;
+        mean_deviation += fabs(values[i]) / (double)count;
     }
-    double spread = median(scratch, count, sorted);
-    if (spread <= LEAST_DEVIATION * mean_deviation)
-        spread = MEDIAN_PER_MEAN_DEVIATION * mean_deviation;
+    double spread = robust.mad > LEAST_DEVIATION * mean_deviation
+                        ? robust.mad
+                        : SD_PER_MEAN_DEVIATION * mean_deviation;
     for (size_t i = 0; spread > 0 && i < count; i++)
         values[i] /= spread;
 }
@@ -100,7 +96,7 @@ static void fill_gene(void *context, size_t gene, G_GNUC_UNUSED int worker) {
     PairData *data = filling->data;
     const Design *design = data->observed.design;
     size_t count = design->sample_count;
-    g_autofree double *values = g_new(double, 2 * count);
+    g_autofree double *values = g_new(double, count);
     g_autofree Ranked *sorted = g_new(Ranked, 2 * count);
     copy_near_one(matrix_row(filling->matrix, gene), count, values);
     for (int stage = 0; stage < STAGES; stage++)
@@ -109,7 +105,7 @@ static void fill_gene(void *context, size_t gene, G_GNUC_UNUSED int worker) {
     for (int stage = 0; stage < STAGES; stage++) {
         double *own = values + design->stage_starts[stage];
         covariates_reduce(&filling->covariates[stage], own);
-        remove_level_and_spread(own, data->sizes[stage], values + count, sorted);
+        remove_level_and_spread(own, data->sizes[stage], sorted);
         memmove(values + data->pool.design->stage_starts[stage], own,
                 data->sizes[stage] * sizeof(double));
     }

@@ -49,21 +49,22 @@ static bool visit_pair(void *context, const Visit *visit) {
     Pass *pass = context;
     const Rule *rule = pass->rule;
     for (size_t d = 0; d < rule->statistic->direction_count; d++) {
-        Kept kept = {rule_score(rule, visit->a, visit->b, d, visit->values[d]), (uint32_t)visit->a,
-                     (uint32_t)visit->b, (uint8_t)d, is_loss(rule->statistic, visit, d)};
+        Kept kept = {rule_score(rule, visit->pair.a, visit->pair.b, d, visit->values[d]),
+                     (uint32_t)visit->pair.a, (uint32_t)visit->pair.b, (uint8_t)d,
+                     is_loss(rule->statistic, visit, d)};
         if (kept.score == 0 || rule->skipped[d])
             continue;
-        double wanted = pass->keeper.keep(pass->keeper.context, &kept, visit);
+        double wanted = pass->keeper.keep(pass->keeper.context, visit->slot, &kept);
         if (wanted > pass->wanted[visit->slot] * WORTH_RAISING)
             set_cuts(pass, visit->slot, wanted);
     }
     return false;
 }
 
-static void finish_labelling(void *context, size_t slot, size_t index) {
+static void finish_labelling(void *context, size_t slot, size_t index, const Layout *layout) {
     const Keeper *keeper = &((Pass *)context)->keeper;
     if (keeper->finish)
-        keeper->finish(keeper->context, slot, index);
+        keeper->finish(keeper->context, slot, index, layout);
 }
 
 bool keep_pairs(const PairData *data, const Shuffles *shuffles, const Rule *rule, Keeper keeper,

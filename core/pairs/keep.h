@@ -29,9 +29,9 @@ typedef struct {
     void *context;
     /* Called from any thread. Returns a score that is too low to be of further use in this slot's
      * labelling, or 0: the walk may then skip pairs that score less. */
-    double (*keep)(void *context, const Kept *kept, const Visit *visit);
+    double (*keep)(void *context, size_t slot, const Kept *kept);
     /* As in a Walk. */
-    void (*finish)(void *context, size_t slot, size_t index);
+    void (*finish)(void *context, size_t slot, size_t index, const Layout *layout);
 } Keeper;
 
 /* NULL for the observed labelling. */

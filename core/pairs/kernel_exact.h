@@ -4,7 +4,7 @@
 
 enum { DOUBLE_LANES = LANES / 2, PARTNERS = 4, SIDE_BY_SIDE = 2 };
 
-TARGET static void correlate(const Vectors *vectors, size_t a, size_t b, double r[STAGES]) {
+INLINE void correlate_pair(const Vectors *vectors, size_t a, size_t b, double r[STAGES]) {
     for (int stage = 0; stage < STAGES; stage++) {
         const double *x = vectors->values + a * vectors->stride + vectors->starts[stage];
         const double *y = vectors->values + b * vectors->stride + vectors->starts[stage];
@@ -28,7 +28,8 @@ INLINE Doubles choose(DoubleBits mask, Doubles yes, Doubles no) {
     return (Doubles)((mask & (DoubleBits)yes) | (~mask & (DoubleBits)no));
 }
 
-/* Fisher's z to within 1e-14. The C library has no vector form that is the same on all machines. */
+/* Fisher's z to within 1e-14. The C library's is slower, and its last bit depends on the machine.
+ */
 INLINE Doubles fisher_lanes(Doubles r) {
     const Doubles limit = MAX_CORRELATION - (Doubles){0};
     r = choose((DoubleBits)(r > limit), limit, choose((DoubleBits)(r < -limit), -limit, r));
@@ -42,6 +43,13 @@ INLINE Doubles fisher_lanes(Doubles r) {
         series = series * square + 1.0 / power;
     }
     return k * (G_LN2 / 2) + t * series;
+}
+
+TARGET static void correlate(const Vectors *vectors, Bundle *bundle) {
+    for (size_t i = 0; i < bundle->count; i++)
+        correlate_pair(vectors, bundle->a[i], bundle->b[i], bundle->r[i]);
+    for (size_t v = 0; v * DOUBLE_LANES < bundle->count * STAGES; v++)
+        ((Doubles *)bundle->z)[v] = fisher_lanes(((const Doubles *)bundle->r)[v]);
 }
 
 typedef struct {

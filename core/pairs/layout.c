@@ -143,10 +143,13 @@ static void fill_gene(Layout *layout, size_t gene, int32_t *scratch) {
                     vectors->lengths[stage], &moments->mean[stage], &moments->sd[stage]);
 
     Traits *traits = &layout->traits[gene / PANEL];
-    double larger = MAX(moments->sd[EARLY], moments->sd[LATE]), scale = larger > 0 ? 1 / larger : 0;
+    double larger = MAX(moments->sd[EARLY], moments->sd[LATE]);
+    double shift = moments->mean[EARLY] - moments->mean[LATE];
+    /* A shift that a float could not square counts as no spread at all, which passes a screen. */
+    double scale = larger > 1e-9 * fabs(shift) ? 1 / larger : 0;
     for (int stage = 0; stage < STAGES; stage++)
         traits->spread[stage][gene % PANEL] = (float)(moments->sd[stage] * scale);
-    traits->shift[gene % PANEL] = (float)((moments->mean[EARLY] - moments->mean[LATE]) * scale);
+    traits->shift[gene % PANEL] = (float)(shift * scale);
 }
 
 static void pack_panel(Layout *layout, size_t panel, float *scratch) {

@@ -41,8 +41,16 @@ static inline int32_t *layout_packed(const Layout *layout, size_t panel, int sta
     return layout->packed + panel * layout->packed_stride + layout->packed_starts[stage];
 }
 
+static inline Pair bundled_pair(const Layout *layout, const Bundle *bundle, size_t i) {
+    return (Pair){{bundle->r[i][EARLY], bundle->r[i][LATE]},
+                  {bundle->z[i][EARLY], bundle->z[i][LATE]},
+                  bundle->a[i],
+                  bundle->b[i],
+                  layout->moments};
+}
+
 static inline Pair layout_pair(const Layout *layout, size_t a, size_t b) {
-    Pair pair = {.a = &layout->moments[a], .b = &layout->moments[b]};
-    layout->kernel->correlate(&layout->vectors, a, b, pair.r);
-    return pair;
+    Bundle bundle = {1, {a}, {b}};
+    layout->kernel->correlate(&layout->vectors, &bundle);
+    return bundled_pair(layout, &bundle, 0);
 }

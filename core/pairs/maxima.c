@@ -85,13 +85,14 @@ static bool visit_pair(void *context, const Visit *visit) {
     Pass *pass = context;
     bool raised = false;
     for (size_t d = 0; d < pass->statistic->direction_count; d++) {
-        raised |= raise_best(pass, visit->slot, visit->a, d, visit->values[d]);
-        raised |= raise_best(pass, visit->slot, visit->b, d, visit->values[d]);
+        raised |= raise_best(pass, visit->slot, visit->pair.a, d, visit->values[d]);
+        raised |= raise_best(pass, visit->slot, visit->pair.b, d, visit->values[d]);
     }
     return raised;
 }
 
-static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index) {
+static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index,
+                           G_GNUC_UNUSED const Layout *layout) {
     Pass *pass = context;
     Maxima *maxima = pass->maxima;
     for (size_t i = 0; i < pass->width; i++) {

@@ -27,7 +27,7 @@ typedef struct {
     _Atomic uint64_t *cells; /* for each, its gains and its losses */
 } Observing;
 
-static double keep_observed(void *context, const Kept *kept, G_GNUC_UNUSED const Visit *visit) {
+static double keep_observed(void *context, G_GNUC_UNUSED size_t slot, const Kept *kept) {
     Observing *observing = context;
     observing->cells[cell_of(kept->score) * 2 + kept->is_loss]++;
     shortlist_offer(&observing->best, kept);
@@ -80,7 +80,7 @@ typedef struct {
     uint32_t *above; /* by cell: how many levels lie in it or higher */
 } Counting;
 
-static double keep_control(void *context, const Kept *kept, G_GNUC_UNUSED const Visit *visit) {
+static double keep_control(void *context, G_GNUC_UNUSED size_t slot, const Kept *kept) {
     const Counting *counting = context;
     double score = kept->score * (1 + TIE);
     size_t cell = cell_of(score), low = counting->above[cell + 1], high = counting->above[cell];

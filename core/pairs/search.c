@@ -33,7 +33,7 @@ static Maxima *set_bars(const PairData *data, const Statistic *statistic,
 }
 
 typedef struct {
-    const Search *search;
+    const Statistic *statistic;
     const Layout *layout;
     const Maxima *maxima;
     Found *found;
@@ -41,33 +41,30 @@ typedef struct {
 
 static void describe_rows(void *context, size_t step, G_GNUC_UNUSED int worker) {
     const Describing *describing = context;
-    const Statistic *statistic = describing->search->statistic;
+    const Statistic *statistic = describing->statistic;
     const Maxima *maxima = describing->maxima;
     const Ranking *ranking = describing->found->ranking;
     for (size_t i = step * ROWS_PER_STEP; i < MIN((step + 1) * ROWS_PER_STEP, ranking->stored);
          i++) {
         const Kept *kept = &ranking->pairs[i];
         Pair pair = layout_pair(describing->layout, kept->a, kept->b);
-        double values[MAX_DIRECTIONS];
-        statistic->measure(statistic, &pair, values);
-        double value = values[kept->direction];
         Details *details = &describing->found->details[i];
-        *details = (Details){{pair.r[EARLY], pair.r[LATE]}, value, {NAN, NAN}, NAN};
+        double value;
+        *details = statistic_details(statistic, &pair, kept->direction, &value);
         if (maxima)
             details->adjusted_p = fmax(maxima_p(maxima, kept->a, kept->direction, value),
                                        maxima_p(maxima, kept->b, kept->direction, value));
-        describing->search->describe(statistic, kept, details);
     }
 }
 
-static bool describe_all(const PairData *data, const Search *search, const Maxima *maxima,
+static bool describe_all(const PairData *data, const Statistic *statistic, const Maxima *maxima,
                          Task task, Found *found, GError **error) {
     size_t stored = found->ranking->stored;
     found->details = try_new(Details, stored, error);
     if (!found->details)
         return false;
     g_autoptr(Layout) layout = layout_observed(data, task_part(task, 0, 0), error);
-    Describing describing = {search, layout, maxima, found};
+    Describing describing = {statistic, layout, maxima, found};
     size_t steps = (stored + ROWS_PER_STEP - 1) / ROWS_PER_STEP;
     return layout && parallel_for(task, steps, describe_rows, &describing, error);
 }
@@ -101,8 +98,14 @@ bool search_pairs(const PairData *data, const Search *search, const SearchOption
                               error))
         return false;
     ranking_finish(found->ranking);
-    return describe_all(data, search, maxima, task_phase(task, "p-values", controls_end, 1), found,
-                        error);
+    return describe_all(data, search->statistic, maxima,
+                        task_phase(task, "p-values", controls_end, 1), found, error);
+}
+
+bool search_above(const PairData *data, const Statistic *statistic, double bar,
+                  const SearchOptions *options, Task task, Found *found, GError **error) {
+    g_autofree Bars *bars = equal_bars(data->gene_count, bar);
+    return search_pairs(data, &(Search){statistic, bars}, options, task, found, error);
 }
 
 double search_seconds(const Kernel *kernel, const Workload *work) {
@@ -111,7 +114,7 @@ double search_seconds(const Kernel *kernel, const Workload *work) {
     double exact = work->exact_share * (50 + 0.1 * samples);
     double labelling = (double)pair_count(work->gene_count) * (screening + exact) +
                        (double)work->gene_count * (100 + samples);
-    return 1e-9 * (labelling * (double)work->labellings + 1e4 * (double)work->stored);
+    return 1e-9 * (labelling * (double)work->labellings + 1e4 * (double)work->described);
 }
 
 double search_bytes(const Workload *work, int threads) {

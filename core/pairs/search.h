@@ -12,14 +12,6 @@ typedef struct {
     size_t max_pairs;
 } SearchOptions;
 
-/* Beside Kept, what is reported of a pair. What a method does not have is NAN. */
-typedef struct {
-    double r[STAGES];
-    double statistic;
-    double p[2]; /* nominal: under each gene's null, or the pair's own in p[0] */
-    double adjusted_p;
-} Details;
-
 typedef struct {
     size_t gene_count;
     Bars *bars;
@@ -34,14 +26,15 @@ typedef struct {
     const Statistic *statistic;
     const Bars *bars; /* by gene; NULL to set them by Westfall and Young's shuffles */
     bool skipped[MAX_DIRECTIONS];
-    /* Sets `p`, and may change `statistic` from the measured value. Called from any thread. */
-    void (*describe)(const Statistic *statistic, const Kept *kept, Details *details);
 } Search;
 
 bool search_pairs(const PairData *data, const Search *search, const SearchOptions *options,
                   Task task, Found *found, GError **error);
 
-/* The same bar for every gene and direction. The caller frees the array. */
+/* The same with one bar for all genes. */
+bool search_above(const PairData *data, const Statistic *statistic, double bar,
+                  const SearchOptions *options, Task task, Found *found, GError **error);
+/* The caller frees the array. */
 Bars *equal_bars(size_t gene_count, double bar);
 
 /* Rough costs, for a job's estimate. */
@@ -51,6 +44,7 @@ typedef struct {
     double exact_share; /* of the pairs of a labelling, those that survive the screen */
     size_t depth;       /* of the maxima */
     size_t stored;
+    size_t described; /* pairs whose p-values are worked out */
 } Workload;
 
 double search_seconds(const Kernel *kernel, const Workload *work);

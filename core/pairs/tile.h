@@ -18,6 +18,7 @@ enum {
     PANEL = 16,  /* genes that are stored side by side */
     STRIPE = 64, /* the columns of a tile; its rows are one panel */
     STRIPE_PANELS = STRIPE / PANEL,
+    BUNDLE = 8,
     QUAD = 4,      /* samples in one 32-bit word */
     EXACT_STEP = 8 /* an exact vector is padded with zeros to a multiple of this */
 };
@@ -64,6 +65,12 @@ typedef struct {
     size_t starts[STAGES], lengths[STAGES]; /* in a gene's row; padded */
 } Vectors;
 
+/* A few pairs, computed together. */
+typedef struct {
+    size_t count, a[BUNDLE], b[BUNDLE];
+    double r[BUNDLE][STAGES], z[BUNDLE][STAGES];
+} Bundle;
+
 /* One stage of a panel, packed, is a row of PANEL words for each quad of samples, followed by rows
  * that the kernel keeps for itself. */
 struct Kernel {
@@ -83,7 +90,7 @@ struct Kernel {
     bool (*screen)(Screen screen, Tile *tile, size_t first_row, size_t end_row);
 
     /* The rest give the same bits in every kernel. */
-    void (*correlate)(const Vectors *vectors, size_t a, size_t b, double r[STAGES]);
+    void (*correlate)(const Vectors *vectors, Bundle *bundle);
     /* For the panel that begins with `first`. `scratch` has room for PANEL * stride values. */
     void (*sum_partners)(const Vectors *vectors, size_t first, double *scratch,
                          PartnerSums sums[PANEL]);

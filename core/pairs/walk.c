@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "core/pairs/layout.h"
-
 enum { MAX_SLOTS = 64, SLOT_BUDGET = 64 << 20 };
 /* Pairs times samples that make the start of a thread worth its cost. */
 #define WORK_PER_THREAD 2e9
@@ -32,6 +30,7 @@ typedef struct {
 /* One stripe of columns, on its way down the panels of rows. */
 typedef struct {
     Tile tile;
+    Bundle bundle;
     const Walk *walk;
     const Layout *layout;
     size_t slot, first_row, first_column, column_count;
@@ -59,25 +58,40 @@ static uint64_t lowest_bits(size_t count) {
     return count < STRIPE ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
 
-static void visit_row(Sweep *sweep, size_t row) {
+/* Returns whether a cut was raised. */
+static bool visit_bundle(Sweep *sweep) {
     const Walk *walk = sweep->walk;
-    const Statistic *statistic = walk->statistic;
-    Visit visit = {.slot = sweep->slot, .a = sweep->first_row + row};
-    uint64_t left = sweep->tile.survivors[row] & lowest_bits(sweep->column_count);
-    if (visit.a >= sweep->first_column)
-        left &= ~lowest_bits(visit.a - sweep->first_column + 1);
-    while (left) {
-        size_t column = (size_t)__builtin_ctzll(left);
-        left &= left - 1;
-        visit.b = sweep->first_column + column;
-        visit.pair = layout_pair(sweep->layout, visit.a, visit.b);
-        statistic->measure(statistic, &visit.pair, visit.values);
+    const Layout *layout = sweep->layout;
+    bool raised = false;
+    layout->kernel->correlate(&layout->vectors, &sweep->bundle);
+    for (size_t i = 0; i < sweep->bundle.count; i++) {
+        Visit visit = {sweep->slot, bundled_pair(layout, &sweep->bundle, i)};
+        walk->statistic->measure(walk->statistic, &visit.pair, visit.values);
         if (!walk->visit(walk->context, &visit))
             continue;
-        load_row_cuts(sweep, row);
-        load_column_cuts(sweep, column);
-        if (left) {
-            sweep->layout->kernel->screen(statistic->screen, &sweep->tile, row, row + 1);
+        raised = true;
+        if (visit.pair.a >= sweep->first_row)
+            load_row_cuts(sweep, visit.pair.a - sweep->first_row);
+        load_column_cuts(sweep, visit.pair.b - sweep->first_column);
+    }
+    sweep->bundle.count = 0;
+    return raised;
+}
+
+/* A bundle that is not full waits for the next tile's survivors. */
+static void take_survivors(Sweep *sweep, size_t row) {
+    Bundle *bundle = &sweep->bundle;
+    size_t gene = sweep->first_row + row;
+    uint64_t left = sweep->tile.survivors[row] & lowest_bits(sweep->column_count);
+    if (gene >= sweep->first_column)
+        left &= ~lowest_bits(gene - sweep->first_column + 1);
+    while (left) {
+        bundle->a[bundle->count] = gene;
+        bundle->b[bundle->count++] = sweep->first_column + (size_t)__builtin_ctzll(left);
+        left &= left - 1;
+        if (bundle->count == BUNDLE && visit_bundle(sweep) && left) {
+            sweep->layout->kernel->screen(sweep->walk->statistic->screen, &sweep->tile, row,
+                                          row + 1);
             left &= sweep->tile.survivors[row];
         }
     }
@@ -127,8 +141,9 @@ static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) 
             continue;
         for (size_t row = 0; row < row_count; row++)
             if (tile->survivors[row])
-                visit_row(&sweep, row);
+                take_survivors(&sweep, row);
     }
+    visit_bundle(&sweep);
     for (int stage = 0; stage < STAGES; stage++)
         g_aligned_free(columns[stage]);
 }
@@ -147,7 +162,7 @@ static bool walk_batch(Batch *batch, size_t first_index, Task task, GError **err
         !parallel_for(task, steps, sweep_stripe, batch, error))
         return false;
     for (size_t slot = 0; walk->finish && slot < batch->slot_count; slot++)
-        walk->finish(walk->context, slot, first_index + slot);
+        walk->finish(walk->context, slot, first_index + slot, batch->layouts[slot]);
     return true;
 }
 

@@ -4,8 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "core/pairs/data.h"
-#include "core/pairs/statistic.h"
+#include "core/pairs/layout.h"
 
 /* Shuffle number k depends on the seed and k alone, so any range of them can run anywhere. */
 typedef struct {
@@ -16,8 +15,7 @@ typedef struct {
 /* A few labellings are walked at once, each in a slot below walk_slots(). */
 typedef struct {
     size_t slot;
-    size_t a, b; /* a < b */
-    Pair pair;
+    Pair pair; /* a < b */
     double values[MAX_DIRECTIONS];
 } Visit;
 
@@ -35,7 +33,7 @@ typedef struct {
     /* Called by the walk's own caller's thread before and after each labelling, in their order.
      * `index` counts from the first of the range. `finish` may be NULL. */
     void (*begin)(void *context, size_t slot);
-    void (*finish)(void *context, size_t slot, size_t index);
+    void (*finish)(void *context, size_t slot, size_t index, const Layout *layout);
 } Walk;
 
 size_t walk_slots(size_t gene_count, size_t sample_count, int threads);

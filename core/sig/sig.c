@@ -2,29 +2,31 @@
 
 #include "core/pairs/partners.h"
 
-#define LEAST_FLOOR 1e-6
-
 static void measure_ratios(const Statistic *statistic, const Pair *pair, double *values) {
-    double early = fisher_z(fabs(pair->r[EARLY])), late = fisher_z(fabs(pair->r[LATE]));
+    double early = fabs(pair->z[EARLY]), late = fabs(pair->z[LATE]);
     values[GAIN] = late / MAX(early, sig_floor(statistic, GAIN));
     values[LOSS] = early / MAX(late, sig_floor(statistic, LOSS));
 }
 
+static void describe_pair(const Statistic *statistic, const Pair *pair, size_t direction,
+                          Details *details) {
+    const Null *nulls = ((const SigStatistic *)statistic)->nulls;
+    double floor = sig_floor(statistic, direction);
+    details->p[0] = null_tail(&nulls[pair->a], direction, floor, details->statistic);
+    details->p[1] = null_tail(&nulls[pair->b], direction, floor, details->statistic);
+    if (details->r[EARLY] * details->r[LATE] < 0)
+        details->statistic = -details->statistic;
+}
+
 SigStatistic sig_statistic(const size_t sizes[STAGES], double floor, const Null *nulls) {
-    SigStatistic sig = {{.direction_count = 2, .measure = measure_ratios, .screen = SCREEN_RATIO},
+    SigStatistic sig = {{.direction_count = 2,
+                         .measure = measure_ratios,
+                         .describe = describe_pair,
+                         .screen = SCREEN_RATIO},
                         nulls};
     for (int stage = 0; stage < STAGES; stage++)
         sig.base.constants[stage] = fmax(floor * standard_error(sizes[stage]), LEAST_FLOOR);
     return sig;
-}
-
-static void describe_pair(const Statistic *statistic, const Kept *kept, Details *details) {
-    const Null *nulls = ((const SigStatistic *)statistic)->nulls;
-    double floor = sig_floor(statistic, kept->direction);
-    details->p[0] = null_tail(&nulls[kept->a], kept->direction, floor, details->statistic);
-    details->p[1] = null_tail(&nulls[kept->b], kept->direction, floor, details->statistic);
-    if (details->r[EARLY] * details->r[LATE] < 0)
-        details->statistic = -details->statistic;
 }
 
 static Null *fit_nulls(const PairData *data, double step_variance, Task task, GError **error) {
@@ -71,10 +73,7 @@ bool sig_run(const PairData *data, const SigOptions *options, const SearchOption
     if (is_nominal && !parallel_for(task_part(fitting, 0.2, 1), data->gene_count, set_nominal_bars,
                                     &nominal, error))
         return false;
-    Search plan = {.statistic = &sig.base,
-                   .bars = bars,
-                   .skipped = {[GAIN] = options->directions == DIRECTIONS_LOSS,
-                               [LOSS] = options->directions == DIRECTIONS_GAIN},
-                   .describe = describe_pair};
+    Search plan = {&sig.base, bars};
+    sig_skip(options->directions, plan.skipped);
     return search_pairs(data, &plan, search, task_part(task, start, 1), found, error);
 }

@@ -29,6 +29,12 @@ static inline double sig_floor(const Statistic *statistic, Direction direction) 
     return statistic->constants[direction == GAIN ? EARLY : LATE];
 }
 
+/* Sets the `skipped` of a Search or a Rule. */
+static inline void sig_skip(Directions wanted, bool skipped[MAX_DIRECTIONS]) {
+    skipped[GAIN] = wanted == DIRECTIONS_LOSS;
+    skipped[LOSS] = wanted == DIRECTIONS_GAIN;
+}
+
 /* In the details, `statistic` is the ratio with its sign. The caller frees *nulls, one a gene. */
 bool sig_run(const PairData *data, const SigOptions *options, const SearchOptions *search,
              Task task, Found *found, Null **nulls, GError **error);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-static double as_p_value(double tail) {
+double as_p_value(double tail) {
     return isnan(tail) ? NAN : fmin(1, fmax(tail, DBL_MIN));
 }
 

@@ -2,6 +2,8 @@
  * smallest that a double holds. */
 #pragma once
 
+/* Any other tail, brought within the same range. */
+double as_p_value(double tail);
 double normal_tail(double z);
 double f_tail(double f, double numerator_freedom, double denominator_freedom);
 /* The chance that random subsets of sizes `a` and `b` share at least `shared` of `universe` items.

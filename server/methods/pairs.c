@@ -137,6 +137,7 @@ bool pair_plan(Run *run, size_t permutations, double kept_share, Estimate *estim
         return false;
     work.stored =
         MIN(options.max_pairs, (size_t)(kept_share * (double)pair_count(work.gene_count)));
+    work.described = work.stored;
     *estimate = pair_estimate(run, run, work);
     return true;
 }

@@ -1,0 +1,138 @@
+#include "core/sig/progression.h"
+
+enum { PAIRS_PER_STEP = 32 };
+/* Clear of the shuffles that set the job's bars. */
+#define FIRST_SHUFFLE (UINT64_C(1) << 40)
+
+void progression_clear(Progression *progression) {
+    g_clear_pointer(&progression->scores, g_free);
+}
+
+/* Some pairs of one labelling, before and after the stages swap. */
+typedef struct {
+    const Rule *rule;
+    const Layout *layout;
+    const Kept *pairs;
+    size_t count;
+    double *scores;
+    atomic_size_t kept_again;
+} Swapping;
+
+/* The higher of the two genes' nominal p-values. */
+static double nominal_p(const Rule *rule, const Pair *pair, size_t direction, double *value) {
+    Details details = statistic_details(rule->statistic, pair, direction, value);
+    return fmax(details.p[0], details.p[1]);
+}
+
+static void swap_some(void *context, size_t step, G_GNUC_UNUSED int worker) {
+    Swapping *swapping = context;
+    for (size_t i = step * PAIRS_PER_STEP; i < MIN((step + 1) * PAIRS_PER_STEP, swapping->count);
+         i++) {
+        const Kept *kept = &swapping->pairs[i];
+        Pair pair = layout_pair(swapping->layout, kept->a, kept->b);
+        Pair swapped = {
+            {pair.r[LATE], pair.r[EARLY]}, {pair.z[LATE], pair.z[EARLY]}, pair.a, pair.b};
+        double value, before = nominal_p(swapping->rule, &pair, kept->direction, &value);
+        double after = nominal_p(swapping->rule, &swapped, kept->direction, &value);
+        swapping->scores[i] = log10(after) - log10(before);
+        if (rule_score(swapping->rule, pair.a, pair.b, kept->direction, value) > 0)
+            swapping->kept_again++;
+    }
+}
+
+typedef struct {
+    double rs, ps_mean;
+} Measures;
+
+static size_t bin_of(double score) {
+    return (size_t)(floor(score / PS_BIN_WIDTH) + PS_BINS / 2.0);
+}
+
+/* Cancellation leaves the measures unfinished: the caller finds out from its task. */
+static Measures swap_stages(Swapping *swapping, Task task, uint64_t *histogram) {
+    size_t steps = (swapping->count + PAIRS_PER_STEP - 1) / PAIRS_PER_STEP;
+    if (!parallel_for(task_part(task, 0, 0), steps, swap_some, swapping, NULL))
+        return (Measures){0};
+    double sum = 0, count = (double)swapping->count;
+    for (size_t i = 0; i < swapping->count; i++) {
+        sum += swapping->scores[i];
+        histogram[bin_of(swapping->scores[i])]++;
+    }
+    return (Measures){(double)swapping->kept_again / count, sum / count};
+}
+
+typedef struct {
+    const Rule *rule;
+    Task task;
+    Progression *progression;
+    Shortlist *best; /* by slot */
+    size_t rs_as_low, ps_as_high;
+    GError *error;
+} Shuffling;
+
+static double keep_shuffled(void *context, size_t slot, const Kept *kept) {
+    Shortlist *best = &((Shuffling *)context)->best[slot];
+    shortlist_offer(best, kept);
+    return best->threshold;
+}
+
+static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index,
+                           const Layout *layout) {
+    Shuffling *shuffling = context;
+    Progression *progression = shuffling->progression;
+    Shortlist *best = &shuffling->best[slot];
+    if (!shuffling->error && shortlist_finish(best, &shuffling->error) && best->count > 0) {
+        g_autofree double *scores = g_new(double, best->count);
+        Swapping swapping = {shuffling->rule, layout, best->items, best->count, scores};
+        Measures measures = swap_stages(&swapping, shuffling->task, progression->shuffled);
+        progression->useful_shuffles++;
+        shuffling->rs_as_low += measures.rs <= progression->rs;
+        shuffling->ps_as_high +=
+            measures.ps_mean >= progression->ps_mean - TIE * fabs(progression->ps_mean);
+    }
+    shortlist_clear(best);
+    shortlist_init(best, best->limit);
+}
+
+static bool observe(const PairData *data, const Rule *rule, const Kept *pairs, size_t count,
+                    Task task, Progression *progression, GError **error) {
+    g_autoptr(Layout) layout = layout_observed(data, task_part(task, 0, 0), error);
+    if (!layout)
+        return false;
+    Swapping swapping = {rule, layout, pairs, count, progression->scores};
+    Measures measures = swap_stages(&swapping, task, progression->observed);
+    progression->rs = measures.rs;
+    progression->ps_mean = measures.ps_mean;
+    return true;
+}
+
+bool progression_run(const PairData *data, const Rule *rule, const Kept *pairs, size_t count,
+                     uint64_t seed, size_t permutations, Task task, Progression *progression,
+                     GError **error) {
+    *progression = (Progression){.scores = g_new(double, count)};
+    task = task_phase(task, "shuffling labels", 0, 1);
+    if (!observe(data, rule, pairs, count, task, progression, error))
+        return false;
+    size_t slots = data_slots(data, task);
+    g_autofree Shortlist *best = g_new(Shortlist, slots);
+    for (size_t slot = 0; slot < slots; slot++)
+        shortlist_init(&best[slot], count);
+    Shuffling shuffling = {rule, task, progression, best};
+    Keeper keeper = {&shuffling, keep_shuffled, finish_shuffle};
+    Shuffles shuffles = {seed, FIRST_SHUFFLE, permutations};
+    bool ok = keep_pairs(data, &shuffles, rule, keeper, task, error) && task_continues(task, error);
+    for (size_t slot = 0; slot < slots; slot++)
+        shortlist_clear(&best[slot]);
+    double runs = (double)(1 + progression->useful_shuffles);
+    progression->rs_p = (double)(1 + shuffling.rs_as_low) / runs;
+    progression->ps_p = (double)(1 + shuffling.ps_as_high) / runs;
+    if (shuffling.error)
+        g_propagate_error(ok ? error : NULL, shuffling.error);
+    return ok && !shuffling.error;
+}
+
+Progression progression_of_symmetric(size_t count) {
+    Progression progression = {.rs = 1, .rs_p = 1, .ps_p = 1, .scores = g_new0(double, count)};
+    progression.observed[bin_of(0)] = count;
+    return progression;
+}

@@ -1,0 +1,234 @@
+#include "core/sig/progression.h"
+#include "core/rivals/daga.h"
+#include "server/methods/pair_rows.h"
+#include "server/methods/rivals.h"
+#include "server/methods/sig.h"
+
+static const Parameter parameters[] = {
+    {"job", PARAMETER_JOB, "The job whose pairs to judge.", .choices = NAMES(PAIR_METHODS),
+     .required = true, .basic = true},
+    {"top", PARAMETER_INTEGER,
+     "How many of its best pairs to take; by default the significant ones.", NULL, 1, 1e6,
+     .basic = true},
+    {"permutations", PARAMETER_INTEGER, "The label shuffles that give the p-values.", "1000", 1,
+     1e6},
+    {0},
+};
+
+static const ResultTable scores_table = {
+    "scores",
+    "progression_scores",
+    "Each pair's progression score, in the order of the job's pairs.",
+    (const Column[]){
+        {"gene_a", COLUMN_GENE, "The pair's earlier row of the file."},
+        {"gene_b", COLUMN_GENE, "Its later row."},
+        {"direction", COLUMN_TEXT, "gain or loss of co-expression in the late stage."},
+        {"ps", COLUMN_NUMBER, "log10 of its p-value with the stages swapped over its p-value."},
+        {0},
+    },
+};
+
+static const ResultTable distribution_table = {
+    "distribution",
+    "progression_distribution",
+    "The progression scores in bins, beside those of pairs kept on shuffled labels.",
+    (const Column[]){
+        {"low", COLUMN_NUMBER, "The bin holds scores from this one."},
+        {"high", COLUMN_NUMBER, "It ends just below this one."},
+        {"pairs", COLUMN_INTEGER, "The job's pairs in it."},
+        {"shuffled", COLUMN_NUMBER, "The pairs that one shuffle puts in it, on average."},
+        {0},
+    },
+};
+
+/* The earlier job, and the pairs that were asked for. */
+typedef struct {
+    Run *job;
+    PairRows *rows;
+} Chosen;
+
+static void chosen_clear(Chosen *chosen) {
+    g_clear_pointer(&chosen->job, run_free);
+    pair_rows_free(chosen->rows);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chosen, chosen_clear)
+
+static bool choose(Run *run, Chosen *chosen, GError **error) {
+    return (chosen->job = run_open_earlier(run, run_text(run, "job"), error)) &&
+           (chosen->rows = pair_rows_read(chosen->job, run_count(run, "top"), error));
+}
+
+static bool is_symmetric(const Run *job) {
+    return job->method == &fisher_method || job->method == &ecf_method;
+}
+
+static bool plan_progression(Run *run, Estimate *estimate, GError **error) {
+    g_auto(Chosen) chosen = {0};
+    if (!choose(run, &chosen, error))
+        return false;
+    const json_t *summary = chosen.job->summary;
+    size_t permutations = is_symmetric(chosen.job) ? 0 : run_count(run, "permutations");
+    double by_chance = json_number_value(json_object_get(summary, "expected_by_chance"));
+    size_t genes = (size_t)json_number_value(json_object_get(summary, "genes_tested"));
+    Workload work = {.gene_count = genes,
+                     .labellings = permutations,
+                     .exact_share = fmin(by_chance / (double)pair_count(genes), 0.05),
+                     .stored = chosen.rows->pairs->len};
+    work.described = 2 * permutations * MIN(work.stored, (size_t)by_chance);
+    *estimate = pair_estimate(run, chosen.job, work);
+    return true;
+}
+
+/* The earlier job's test, as it stored it. */
+typedef struct {
+    union {
+        SigStatistic sig;
+        DagaStatistic daga;
+    };
+    Null *nulls;
+    Bars *bars;
+    size_t gene_count, rows_read;
+} Test;
+
+static bool take_sig_null(void *context, const Cell *cells) {
+    Test *test = context;
+    size_t gene = test->rows_read++;
+    if (gene < test->gene_count) {
+        test->nulls[gene] = (Null){cells[1].number, cells[2].number, cells[3].number};
+        test->bars[gene] = (Bars){{cells[4].number, cells[5].number}};
+    }
+    return true;
+}
+
+static bool take_daga_null(void *context, const Cell *cells) {
+    Test *test = context;
+    test->daga.null.mean[test->rows_read] = cells[1].number;
+    test->daga.null.sd[test->rows_read] = cells[2].number;
+    return ++test->rows_read < STAGES;
+}
+
+static bool fail_changed(GError **error) {
+    return fail(error, ERROR_CONFLICT,
+                "This version prepares other genes than the job tested. Run that job again.");
+}
+
+static bool read_rule(const Run *job, const PairData *data, Test *test, Rule *rule,
+                      GError **error) {
+    *rule = (Rule){.bars = test->bars};
+    if (job->method == &daga_method) {
+        if (!run_read_table(job, &daga_null_table, take_daga_null, test, error))
+            return false;
+        test->daga = daga_statistic(test->daga.null, run_number(job, "alpha"));
+        rule->statistic = &test->daga.base;
+        return true;
+    }
+    SigOptions options = sig_options(job);
+    test->sig = sig_statistic(data->sizes, options.floor, test->nulls);
+    rule->statistic = &test->sig.base;
+    sig_skip(options.directions, rule->skipped);
+    return run_read_table(job, &sig_nulls_table, take_sig_null, test, error) &&
+           (test->rows_read == test->gene_count || fail_changed(error));
+}
+
+static Kept *find_pairs(const Matrix *matrix, const PairRows *rows, const Rule *rule,
+                        GError **error) {
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t gene = 0; gene < matrix->gene_count; gene++)
+        g_hash_table_insert(by_name, (void *)matrix->genes[gene].name, &matrix->genes[gene]);
+    g_autofree Kept *pairs = g_new(Kept, rows->pairs->len);
+    for (size_t i = 0; i < rows->pairs->len; i++) {
+        const PairRow *row = &g_array_index(rows->pairs, PairRow, i);
+        const Gene *a = g_hash_table_lookup(by_name, row->genes[0]);
+        const Gene *b = g_hash_table_lookup(by_name, row->genes[1]);
+        if (!a || !b) {
+            fail_changed(error);
+            return NULL;
+        }
+        pairs[i] = (Kept){.a = (uint32_t)(a - matrix->genes),
+                          .b = (uint32_t)(b - matrix->genes),
+                          .direction = rule->statistic->direction_count > 1 && row->is_loss};
+    }
+    return g_steal_pointer(&pairs);
+}
+
+static bool shuffle(Run *run, const Chosen *chosen, Progression *progression, GError **error) {
+    g_auto(PairInput) input = {0};
+    if (!pair_input_read(run, chosen->job, &input, error))
+        return false;
+    size_t genes = input.data->gene_count;
+    g_autofree Null *nulls = g_new(Null, genes);
+    g_autofree Bars *bars = equal_bars(genes, 1);
+    Test test = {.nulls = nulls, .bars = bars, .gene_count = genes};
+    Rule rule;
+    if (!read_rule(chosen->job, input.data, &test, &rule, error))
+        return false;
+    g_autofree Kept *pairs = find_pairs(input.matrix, chosen->rows, &rule, error);
+    return pairs && progression_run(input.data, &rule, pairs, chosen->rows->pairs->len,
+                                    run_count(run, "seed"), run_count(run, "permutations"),
+                                    input.task, progression, error);
+}
+
+static void add_distribution(Run *run, const Progression *progression, bool has_shuffles) {
+    size_t first = 0, end = PS_BINS;
+    while (progression->observed[first] + progression->shuffled[first] == 0)
+        first++;
+    while (progression->observed[end - 1] + progression->shuffled[end - 1] == 0)
+        end--;
+    double shuffles = has_shuffles ? run_number(run, "permutations") : NAN;
+    for (size_t bin = first; bin < end; bin++)
+        run_add_row(run, &distribution_table, number_cell(ps_bin_start(bin)),
+                    number_cell(ps_bin_start(bin + 1)),
+                    number_cell((double)progression->observed[bin]),
+                    number_cell((double)progression->shuffled[bin] / shuffles));
+}
+
+static bool run_progression(Run *run, GError **error) {
+    g_auto(Chosen) chosen = {0};
+    g_auto(Progression) progression = {0};
+    if (!choose(run, &chosen, error))
+        return false;
+    const GArray *rows = chosen.rows->pairs;
+    bool symmetric = is_symmetric(chosen.job);
+    if (symmetric)
+        progression = progression_of_symmetric(rows->len);
+    else if (!shuffle(run, &chosen, &progression, error))
+        return false;
+    report_note(run->report, "%s",
+                symmetric
+                    ? "This method's statistic is the same when the stages swap, so RS is 1 "
+                      "and PS is 0 for any data. That says nothing against its pairs."
+                    : "A ratio inverts when the stages swap, so RS is near 0 for any data: it "
+                      "shows that the method has a direction, not that its pairs are right.");
+    run_summarize(run, "pairs", number_cell(rows->len));
+    run_summarize(run, "rs", number_cell(progression.rs));
+    run_summarize(run, "rs_p", number_cell(progression.rs_p));
+    run_summarize(run, "ps_mean", number_cell(progression.ps_mean));
+    run_summarize(run, "ps_p", number_cell(progression.ps_p));
+    for (size_t i = 0; i < rows->len; i++) {
+        const PairRow *row = &g_array_index(rows, PairRow, i);
+        run_add_row(run, &scores_table, text_cell(row->genes[0]), text_cell(row->genes[1]),
+                    text_cell(direction_names[row->is_loss]), number_cell(progression.scores[i]));
+    }
+    add_distribution(run, &progression, !symmetric);
+    return true;
+}
+
+const Method progression_method = {
+    .name = "progression",
+    .title = "Progression scores",
+    .help = "Do a job's gene pairs depend on the order of the two stages?",
+    .citation = "Mo et al. 2009, BMC Genomics 10:340",
+    .parameters = (const Parameter *const[]){parameters, seed_parameters, NULL},
+    .summary =
+        (const Column[]){
+            {"pairs", COLUMN_INTEGER, "The pairs that were judged."},
+            {"rs", COLUMN_NUMBER, "The share of them that is kept again when the stages swap."},
+            {"rs_p", COLUMN_NUMBER, "How often shuffled labels give a share this low."},
+            {"ps_mean", COLUMN_NUMBER, "Their mean progression score."},
+            {"ps_p", COLUMN_NUMBER, "How often shuffled labels give a mean this high."},
+            {0},
+        },
+    .tables = (const ResultTable *const[]){&scores_table, &distribution_table, NULL},
+    .plan = plan_progression,
+    .run = run_progression,
+};
