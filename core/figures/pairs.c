@@ -13,13 +13,14 @@ void remove_covariates(Matrix *matrix, const Design *design) {
     }
 }
 
-void draw_correlations(const Layout *layout, uint64_t seed, size_t count, double *early,
+void draw_correlations(const Labelling *labelling, uint64_t seed, size_t count, double *early,
                        double *late) {
-    size_t genes = layout->vectors.gene_count;
+    size_t genes = labelling->vectors.gene_count;
     Random random = random_stream(seed, 0);
     for (size_t i = 0; i < count; i++) {
         size_t a = random_below(&random, genes);
-        Pair pair = layout_pair(layout, a, (a + 1 + random_below(&random, genes - 1)) % genes);
+        Pair pair =
+            labelling_pair(labelling, a, (a + 1 + random_below(&random, genes - 1)) % genes);
         early[i] = pair.r[EARLY];
         late[i] = pair.r[LATE];
     }

@@ -3,9 +3,9 @@
 /* Without a floor the density can peak within one bin, so its middle alone would not do. */
 enum { POINTS_PER_BIN = 16 };
 
-static double signed_ratio(const Layout *layout, size_t a, size_t b, const Statistic *sig,
+static double signed_ratio(const Labelling *labelling, size_t a, size_t b, const Statistic *sig,
                            Direction direction) {
-    Pair pair = layout_pair(layout, a, b);
+    Pair pair = labelling_pair(labelling, a, b);
     double sizes[2];
     sig->measure(sig, &pair, sizes);
     return pair.r[EARLY] * pair.r[LATE] < 0 ? -sizes[direction] : sizes[direction];
@@ -19,13 +19,13 @@ static double null_share(const Null *null, Direction direction, double floor, do
     return sum * step;
 }
 
-RatioHistogram ratio_histogram(const Layout *layout, size_t gene, const Statistic *sig,
+RatioHistogram ratio_histogram(const Labelling *labelling, size_t gene, const Statistic *sig,
                                const Null *null, Direction direction, double bar) {
-    size_t partners = layout->vectors.gene_count - 1;
+    size_t partners = labelling->vectors.gene_count - 1;
     g_autofree double *ratios = g_new(double, partners);
     double largest = 0;
     for (size_t i = 0; i < partners; i++) {
-        ratios[i] = signed_ratio(layout, gene, i + (i >= gene), sig, direction);
+        ratios[i] = signed_ratio(labelling, gene, i + (i >= gene), sig, direction);
         largest = fmax(largest, fabs(ratios[i]));
     }
     /* Always shows the bar, and does not let one huge ratio squeeze the rest into one bin. */

@@ -1,7 +1,7 @@
 /* A gene's observed ratios beside its fitted null. */
 #pragma once
 
-#include "core/pairs/layout.h"
+#include "core/pairs/labelling.h"
 #include "core/sig/sig.h"
 
 enum { RATIO_BINS = 80 };
@@ -15,7 +15,7 @@ typedef struct {
     size_t beyond_bar;
 } RatioHistogram;
 
-RatioHistogram ratio_histogram(const Layout *layout, size_t gene, const Statistic *sig,
+RatioHistogram ratio_histogram(const Labelling *labelling, size_t gene, const Statistic *sig,
                                const Null *null, Direction direction, double bar);
 
 /* Where a bin starts, and the one before it ends. */

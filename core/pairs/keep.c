@@ -61,10 +61,10 @@ static bool visit_pair(void *context, const Visit *visit) {
     return false;
 }
 
-static void finish_labelling(void *context, size_t slot, size_t index, const Layout *layout) {
+static void finish_labelling(void *context, size_t slot, size_t index, const Labelling *labelling) {
     const Keeper *keeper = &((Pass *)context)->keeper;
     if (keeper->finish)
-        keeper->finish(keeper->context, slot, index, layout);
+        keeper->finish(keeper->context, slot, index, labelling);
 }
 
 bool keep_pairs(const PairData *data, const Shuffles *shuffles, const Rule *rule, Keeper keeper,

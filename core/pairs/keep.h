@@ -31,7 +31,7 @@ typedef struct {
      * labelling, or 0: the walk may then skip pairs that score less. */
     double (*keep)(void *context, size_t slot, const Kept *kept);
     /* As in a Walk. */
-    void (*finish)(void *context, size_t slot, size_t index, const Layout *layout);
+    void (*finish)(void *context, size_t slot, size_t index, const Labelling *labelling);
 } Keeper;
 
 /* NULL for the observed labelling. */

@@ -92,7 +92,7 @@ static bool visit_pair(void *context, const Visit *visit) {
 }
 
 static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index,
-                           G_GNUC_UNUSED const Layout *layout) {
+                           G_GNUC_UNUSED const Labelling *labelling) {
     Pass *pass = context;
     Maxima *maxima = pass->maxima;
     for (size_t i = 0; i < pass->width; i++) {

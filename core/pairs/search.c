@@ -1,7 +1,7 @@
 #include "core/pairs/search.h"
 
 #include "core/base/memory.h"
-#include "core/pairs/layout.h"
+#include "core/pairs/labelling.h"
 
 enum { ROWS_PER_STEP = 256 };
 
@@ -34,7 +34,7 @@ static Maxima *set_bars(const PairData *data, const Statistic *statistic,
 
 typedef struct {
     const Statistic *statistic;
-    const Layout *layout;
+    const Labelling *labelling;
     const Maxima *maxima;
     Found *found;
 } Describing;
@@ -47,7 +47,7 @@ static void describe_rows(void *context, size_t step, G_GNUC_UNUSED int worker) 
     for (size_t i = step * ROWS_PER_STEP; i < MIN((step + 1) * ROWS_PER_STEP, ranking->stored);
          i++) {
         const Kept *kept = &ranking->pairs[i];
-        Pair pair = layout_pair(describing->layout, kept->a, kept->b);
+        Pair pair = labelling_pair(describing->labelling, kept->a, kept->b);
         Details *details = &describing->found->details[i];
         double value;
         *details = statistic_details(statistic, &pair, kept->direction, &value);
@@ -63,10 +63,10 @@ static bool describe_all(const PairData *data, const Statistic *statistic, const
     found->details = try_new(Details, stored, error);
     if (!found->details)
         return false;
-    g_autoptr(Layout) layout = layout_observed(data, task_part(task, 0, 0), error);
-    Describing describing = {statistic, layout, maxima, found};
+    g_autoptr(Labelling) labelling = labelling_observed(data, task_part(task, 0, 0), error);
+    Describing describing = {statistic, labelling, maxima, found};
     size_t steps = (stored + ROWS_PER_STEP - 1) / ROWS_PER_STEP;
-    return layout && parallel_for(task, steps, describe_rows, &describing, error);
+    return labelling && parallel_for(task, steps, describe_rows, &describing, error);
 }
 
 bool search_pairs(const PairData *data, const Search *search, const SearchOptions *options,
@@ -121,8 +121,9 @@ double search_bytes(const Workload *work, int threads) {
     size_t genes = work->gene_count, samples = work->sample_count;
     /* The matrix, the observed values and the pool. */
     double values = 3.0 * (double)genes * (double)samples * sizeof(double);
-    double layouts = (double)(walk_slots(genes, samples, threads) * layout_bytes(genes, samples));
+    double labellings =
+        (double)(walk_slots(genes, samples, threads) * labelling_bytes(genes, samples));
     double maxima = (double)(genes * MAX_DIRECTIONS * work->depth * sizeof(double));
     double row = 1.5 * sizeof(Kept) + sizeof(Details) + 4 * sizeof(double);
-    return values + layouts + maxima + row * (double)work->stored;
+    return values + labellings + maxima + row * (double)work->stored;
 }

@@ -11,7 +11,7 @@ enum { MAX_SLOTS = 64, SLOT_BUDGET = 64 << 20 };
 size_t walk_slots(size_t gene_count, size_t sample_count, int threads) {
     double work = (double)pair_count(gene_count) * (double)(sample_count + 64);
     size_t wanted = (size_t)MIN(WORK_PER_THREAD * threads / work, MAX_SLOTS);
-    size_t affordable = SLOT_BUDGET / layout_bytes(gene_count, sample_count);
+    size_t affordable = SLOT_BUDGET / labelling_bytes(gene_count, sample_count);
     return MAX(MIN(wanted, affordable), 1);
 }
 
@@ -24,7 +24,7 @@ typedef struct {
     const Walk *walk;
     size_t gene_count, stripe_count;
     size_t slot_count; /* in use */
-    Layout *layouts[MAX_SLOTS];
+    Labelling *labellings[MAX_SLOTS];
 } Batch;
 
 /* One stripe of columns, on its way down the panels of rows. */
@@ -32,7 +32,7 @@ typedef struct {
     Tile tile;
     Bundle bundle;
     const Walk *walk;
-    const Layout *layout;
+    const Labelling *labelling;
     size_t slot, first_row, first_column, column_count;
     _Atomic float *cuts; /* the slot's */
 } Sweep;
@@ -61,11 +61,11 @@ static uint64_t lowest_bits(size_t count) {
 /* Returns whether a cut was raised. */
 static bool visit_bundle(Sweep *sweep) {
     const Walk *walk = sweep->walk;
-    const Layout *layout = sweep->layout;
+    const Labelling *labelling = sweep->labelling;
     bool raised = false;
-    layout->kernel->correlate(&layout->vectors, &sweep->bundle);
+    labelling->kernel->correlate(&labelling->vectors, &sweep->bundle);
     for (size_t i = 0; i < sweep->bundle.count; i++) {
-        Visit visit = {sweep->slot, bundled_pair(layout, &sweep->bundle, i)};
+        Visit visit = {sweep->slot, bundled_pair(labelling, &sweep->bundle, i)};
         walk->statistic->measure(walk->statistic, &visit.pair, visit.values);
         if (!walk->visit(walk->context, &visit))
             continue;
@@ -90,8 +90,8 @@ static void take_survivors(Sweep *sweep, size_t row) {
         bundle->b[bundle->count++] = sweep->first_column + (size_t)__builtin_ctzll(left);
         left &= left - 1;
         if (bundle->count == BUNDLE && visit_bundle(sweep) && left) {
-            sweep->layout->kernel->screen(sweep->walk->statistic->screen, &sweep->tile, row,
-                                          row + 1);
+            sweep->labelling->kernel->screen(sweep->walk->statistic->screen, &sweep->tile, row,
+                                             row + 1);
             left &= sweep->tile.survivors[row];
         }
     }
@@ -103,11 +103,11 @@ static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) 
     /* The longest stripes go first, so that the threads end together. */
     size_t slot = index % batch->slot_count;
     size_t stripe = batch->stripe_count - 1 - index / batch->slot_count;
-    const Layout *layout = batch->layouts[slot];
-    const Kernel *kernel = layout->kernel;
+    const Labelling *labelling = batch->labellings[slot];
+    const Kernel *kernel = labelling->kernel;
     Sweep sweep = {.tile.lower_cut = walk->lower_cut,
                    .walk = walk,
-                   .layout = layout,
+                   .labelling = labelling,
                    .slot = slot,
                    .first_column = stripe * STRIPE,
                    .column_count = MIN(STRIPE, batch->gene_count - stripe * STRIPE),
@@ -116,12 +116,12 @@ static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) 
     int32_t *columns[STAGES];
     for (int stage = 0; stage < STAGES; stage++) {
         tile->constants[stage] = (float)walk->statistic->constants[stage];
-        columns[stage] = g_aligned_alloc(layout->quads[stage], STRIPE * sizeof(int32_t), 64);
+        columns[stage] = g_aligned_alloc(labelling->quads[stage], STRIPE * sizeof(int32_t), 64);
         for (size_t place = 0; place < STRIPE_PANELS; place++)
-            kernel->place(layout_packed(layout, stripe * STRIPE_PANELS + place, stage),
-                          layout->quads[stage], place, columns[stage]);
+            kernel->place(labelling_packed(labelling, stripe * STRIPE_PANELS + place, stage),
+                          labelling->quads[stage], place, columns[stage]);
     }
-    memcpy(tile->columns, layout->traits + stripe * STRIPE_PANELS, sizeof tile->columns);
+    memcpy(tile->columns, labelling->traits + stripe * STRIPE_PANELS, sizeof tile->columns);
     for (size_t column = 0; column < sweep.column_count; column++)
         load_column_cuts(&sweep, column);
     for (size_t column = sweep.column_count; column < STRIPE; column++)
@@ -133,10 +133,10 @@ static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) 
         size_t row_count = MIN(PANEL, end - sweep.first_row);
         for (size_t row = 0; row < row_count; row++)
             load_row_cuts(&sweep, row);
-        tile->rows = &layout->traits[panel];
+        tile->rows = &labelling->traits[panel];
         for (int stage = 0; stage < STAGES; stage++)
-            kernel->multiply(layout_packed(layout, panel, stage), columns[stage],
-                             layout->quads[stage], tile->products[stage]);
+            kernel->multiply(labelling_packed(labelling, panel, stage), columns[stage],
+                             labelling->quads[stage], tile->products[stage]);
         if (!kernel->screen(walk->statistic->screen, tile, 0, row_count))
             continue;
         for (size_t row = 0; row < row_count; row++)
@@ -150,7 +150,8 @@ static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) 
 
 static void fill_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) {
     const Batch *batch = context;
-    layout_fill_stripe(batch->layouts[index / batch->stripe_count], index % batch->stripe_count);
+    labelling_fill_stripe(batch->labellings[index / batch->stripe_count],
+                          index % batch->stripe_count);
 }
 
 static bool walk_batch(Batch *batch, size_t first_index, Task task, GError **error) {
@@ -162,7 +163,7 @@ static bool walk_batch(Batch *batch, size_t first_index, Task task, GError **err
         !parallel_for(task, steps, sweep_stripe, batch, error))
         return false;
     for (size_t slot = 0; walk->finish && slot < batch->slot_count; slot++)
-        walk->finish(walk->context, slot, first_index + slot, batch->layouts[slot]);
+        walk->finish(walk->context, slot, first_index + slot, batch->labellings[slot]);
     return true;
 }
 
@@ -172,18 +173,20 @@ bool walk_pairs(const PairData *data, const Shuffles *shuffles, const Walk *walk
     Batch batch = {walk, data->gene_count, (data->gene_count + STRIPE - 1) / STRIPE};
     bool ok = true;
     for (size_t slot = 0; ok && slot < slots; slot++) {
-        batch.layouts[slot] = layout_new(data, shuffles ? &data->pool : &data->observed, error);
-        ok = batch.layouts[slot];
+        batch.labellings[slot] =
+            labelling_new(data, shuffles ? &data->pool : &data->observed, error);
+        ok = batch.labellings[slot];
     }
     for (size_t done = 0; ok && done < count; done += batch.slot_count) {
         batch.slot_count = MIN(slots, count - done);
         for (size_t slot = 0; shuffles && slot < batch.slot_count; slot++)
-            layout_shuffle(batch.layouts[slot], shuffles->seed, shuffles->first + done + slot);
+            labelling_shuffle(batch.labellings[slot], shuffles->seed,
+                              shuffles->first + done + slot);
         double from = (double)done / (double)count;
         double to = (double)(done + batch.slot_count) / (double)count;
         ok = walk_batch(&batch, done, task_part(task, from, to), error);
     }
     for (size_t slot = 0; slot < slots; slot++)
-        layout_free(batch.layouts[slot]);
+        labelling_free(batch.labellings[slot]);
     return ok;
 }

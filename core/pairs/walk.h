@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "core/pairs/layout.h"
+#include "core/pairs/labelling.h"
 
 /* Shuffle number k depends on the seed and k alone, so any range of them can run anywhere. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     /* Called by the walk's own caller's thread before and after each labelling, in their order.
      * `index` counts from the first of the range. `finish` may be NULL. */
     void (*begin)(void *context, size_t slot);
-    void (*finish)(void *context, size_t slot, size_t index, const Layout *layout);
+    void (*finish)(void *context, size_t slot, size_t index, const Labelling *labelling);
 } Walk;
 
 size_t walk_slots(size_t gene_count, size_t sample_count, int threads);

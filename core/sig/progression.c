@@ -11,7 +11,7 @@ void progression_clear(Progression *progression) {
 /* Some pairs of one labelling, before and after the stages swap. */
 typedef struct {
     const Rule *rule;
-    const Layout *layout;
+    const Labelling *labelling;
     const Kept *pairs;
     size_t count;
     double *scores;
@@ -29,7 +29,7 @@ static void swap_some(void *context, size_t step, G_GNUC_UNUSED int worker) {
     for (size_t i = step * PAIRS_PER_STEP; i < MIN((step + 1) * PAIRS_PER_STEP, swapping->count);
          i++) {
         const Kept *kept = &swapping->pairs[i];
-        Pair pair = layout_pair(swapping->layout, kept->a, kept->b);
+        Pair pair = labelling_pair(swapping->labelling, kept->a, kept->b);
         Pair swapped = {
             {pair.r[LATE], pair.r[EARLY]}, {pair.z[LATE], pair.z[EARLY]}, pair.a, pair.b};
         double value, before = nominal_p(swapping->rule, &pair, kept->direction, &value);
@@ -77,13 +77,13 @@ static double keep_shuffled(void *context, size_t slot, const Kept *kept) {
 }
 
 static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index,
-                           const Layout *layout) {
+                           const Labelling *labelling) {
     Shuffling *shuffling = context;
     Progression *progression = shuffling->progression;
     Shortlist *best = &shuffling->best[slot];
     if (!shuffling->error && shortlist_finish(best, &shuffling->error) && best->count > 0) {
         g_autofree double *scores = g_new(double, best->count);
-        Swapping swapping = {shuffling->rule, layout, best->items, best->count, scores};
+        Swapping swapping = {shuffling->rule, labelling, best->items, best->count, scores};
         Measures measures = swap_stages(&swapping, shuffling->task, progression->shuffled);
         progression->useful_shuffles++;
         shuffling->rs_as_low += measures.rs <= progression->rs;
@@ -96,10 +96,10 @@ static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t inde
 
 static bool observe(const PairData *data, const Rule *rule, const Kept *pairs, size_t count,
                     Task task, Progression *progression, GError **error) {
-    g_autoptr(Layout) layout = layout_observed(data, task_part(task, 0, 0), error);
-    if (!layout)
+    g_autoptr(Labelling) labelling = labelling_observed(data, task_part(task, 0, 0), error);
+    if (!labelling)
         return false;
-    Swapping swapping = {rule, layout, pairs, count, progression->scores};
+    Swapping swapping = {rule, labelling, pairs, count, progression->scores};
     Measures measures = swap_stages(&swapping, task, progression->observed);
     progression->rs = measures.rs;
     progression->ps_mean = measures.ps_mean;

@@ -5,13 +5,13 @@
 #include "core/pairs/search.h"
 #include "core/sig/null.h"
 
-typedef enum { SELECTION_ADJUSTED, SELECTION_NOMINAL } Selection;
+typedef enum { SELECTION_ADJUSTED, SELECTION_NOMINAL } SigSelection;
 typedef enum { DIRECTIONS_BOTH, DIRECTIONS_GAIN, DIRECTIONS_LOSS } Directions;
 
 typedef struct {
     double floor;         /* in standard errors */
     double step_variance; /* NAN fits one for each gene */
-    Selection selection;
+    SigSelection selection;
     Directions directions;
 } SigOptions;
 

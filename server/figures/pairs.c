@@ -14,11 +14,11 @@ static bool get_background(Request *request, GError **error) {
     g_autoptr(Tested) tested = tested_open(request->service, request->path[0], NULL, error);
     if (!tested)
         return false;
-    if (!tested->layout)
+    if (!tested->labelling)
         return fail(error, ERROR_NOT_FOUND, "A %s job tests no pairs, so it has no such figure.",
                     tested->job->method->name);
     double early[BACKGROUND_PAIRS], late[BACKGROUND_PAIRS];
-    draw_correlations(tested->layout, run_count(tested->job, "seed"), BACKGROUND_PAIRS, early,
+    draw_correlations(tested->labelling, run_count(tested->job, "seed"), BACKGROUND_PAIRS, early,
                       late);
     return reply_json(request,
                       json_pack("{so so}", "r_early", json_from_numbers(early, BACKGROUND_PAIRS),
@@ -59,7 +59,7 @@ static json_t *describe_directions(const Tested *tested, size_t row, const json_
             continue;
         double bar = member_number(stored, bar_columns[direction]);
         RatioHistogram histogram =
-            ratio_histogram(tested->layout, row, &sig.base, &null, direction, bar);
+            ratio_histogram(tested->labelling, row, &sig.base, &null, direction, bar);
         json_array_append_new(directions, describe_ratios(&histogram, direction, bar));
     }
     return directions;

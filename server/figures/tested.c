@@ -17,7 +17,7 @@ static GQueue kept = G_QUEUE_INIT; /* of Tested, the last used first */
 
 static void tested_clear(void *memory) {
     Tested *tested = memory;
-    layout_free(tested->layout);
+    labelling_free(tested->labelling);
     pair_data_free(tested->pairs);
     g_free(tested->unit);
     g_hash_table_unref(tested->rows);
@@ -41,9 +41,9 @@ static bool prepare_pairs(Tested *tested, Preparation *options, Task task, GErro
     Correlation correlation =
         has_parameter(job, "correlation") ? run_choice(job, "correlation") : CORRELATION_PEARSON;
     tested->pairs = pair_data_new(tested->matrix, job->design, correlation, NULL, task, error);
-    tested->layout = tested->pairs ? layout_observed(tested->pairs, task, error) : NULL;
+    tested->labelling = tested->pairs ? labelling_observed(tested->pairs, task, error) : NULL;
     remove_covariates(tested->matrix, job->design);
-    return tested->layout;
+    return tested->labelling;
 }
 
 static bool prepare_values(Tested *tested, Preparation *options, Task task, GError **error) {

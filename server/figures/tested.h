@@ -2,7 +2,7 @@
  * few jobs are kept in memory, as a reader clicks through one gene after another. */
 #pragma once
 
-#include "core/pairs/layout.h"
+#include "core/pairs/labelling.h"
 #include "server/methods/run.h"
 #include "server/service.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     GHashTable *rows; /* from a gene's name to its Gene */
     char *unit;       /* what the values are, for an axis */
     PairData *pairs;  /* these two for a pair method only */
-    Layout *layout;
+    Labelling *labelling;
 } Tested;
 
 /* With `method`, fails for a job of any other. */

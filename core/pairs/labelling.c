@@ -1,0 +1,192 @@
+#include "core/pairs/labelling.h"
+
+#include "core/base/memory.h"
+
+enum { CACHE_LINE = 64 };
+
+static size_t round_up(size_t value, size_t step) {
+    return (value + step - 1) / step * step;
+}
+
+static void mark_stages(Labelling *labelling) {
+    const Design *design = labelling->samples->design;
+    for (size_t p = 0; p < design->sample_count; p++)
+        labelling->is_early[labelling->order[p]] = p < design->stage_sizes[EARLY];
+}
+
+size_t labelling_bytes(size_t gene_count, size_t sample_count) {
+    return round_up(gene_count, STRIPE) * ((sample_count + EXACT_STEP) * (sizeof(double) + 1) +
+                                           sizeof(Moments) + sizeof(Traits) / PANEL);
+}
+
+Labelling *labelling_new(const PairData *data, const Samples *samples, GError **error) {
+    const Design *design = samples->design;
+    size_t rows = round_up(data->gene_count, STRIPE);
+    g_autoptr(Labelling) labelling = g_new0(Labelling, 1);
+    labelling->kernel = data->kernel;
+    labelling->samples = samples;
+    labelling->panel_count = rows / PANEL;
+    labelling->order = g_new(size_t, design->sample_count);
+    labelling->is_early = g_new(uint8_t, design->sample_count);
+    for (size_t p = 0; p < design->sample_count; p++)
+        labelling->order[p] = p;
+    mark_stages(labelling);
+
+    Vectors *vectors = &labelling->vectors;
+    vectors->gene_count = data->gene_count;
+    for (int stage = 0; stage < STAGES; stage++) {
+        vectors->starts[stage] = vectors->stride;
+        vectors->lengths[stage] = round_up(design->stage_sizes[stage], EXACT_STEP);
+        vectors->stride += vectors->lengths[stage];
+        labelling->quads[stage] = round_up(design->stage_sizes[stage], QUAD) / QUAD;
+        labelling->packed_starts[stage] = labelling->packed_stride;
+        labelling->packed_stride += PANEL * data->kernel->packed_rows(labelling->quads[stage]);
+    }
+    labelling->moments = g_new0(Moments, rows);
+    labelling->traits = g_new0(Traits, labelling->panel_count);
+    labelling->packed = try_new(int32_t, labelling->panel_count * labelling->packed_stride, error);
+    labelling->memory = try_new(double, rows * vectors->stride + CACHE_LINE, error);
+    if (!labelling->packed || !labelling->memory)
+        return NULL;
+    vectors->values = (double *)round_up((uintptr_t)labelling->memory, CACHE_LINE);
+    return g_steal_pointer(&labelling);
+}
+
+void labelling_free(Labelling *labelling) {
+    if (!labelling)
+        return;
+    g_free(labelling->order);
+    g_free(labelling->is_early);
+    g_free(labelling->moments);
+    g_free(labelling->traits);
+    g_free(labelling->packed);
+    g_free(labelling->memory);
+    g_free(labelling);
+}
+
+void labelling_shuffle(Labelling *labelling, uint64_t seed, uint64_t number) {
+    design_shuffle(labelling->samples->design, seed, number, labelling->order);
+    mark_stages(labelling);
+}
+
+/* Each of these two writes a gene's values, less any constant, into its row of the vectors. */
+
+static void take_values(const Labelling *labelling, size_t gene, double *row,
+                        double offsets[STAGES]) {
+    const Design *design = labelling->samples->design;
+    const double *values = labelling->samples->values + gene * design->sample_count;
+    for (int stage = 0; stage < STAGES; stage++) {
+        const size_t *order = labelling->order + design->stage_starts[stage];
+        double *own = row + labelling->vectors.starts[stage];
+        /* Less one of its own values, a constant gene is exactly 0. */
+        double offset = offsets[stage] = values[order[0]];
+        for (size_t i = 0, count = design->stage_sizes[stage]; i < count; i++)
+            own[i] = values[order[i]] - offset;
+    }
+}
+
+/* No sorting: a rank within a stage is a count of that stage's samples along the pooled order. */
+static void take_ranks(const Labelling *labelling, size_t gene, double *row, int32_t *early_below) {
+    const Design *design = labelling->samples->design;
+    size_t count = design->sample_count, early_count = design->stage_sizes[EARLY];
+    const uint32_t *rising = labelling->samples->rising + gene * count;
+    const Places *places = labelling->samples->places + gene * count;
+    const uint8_t *is_early = labelling->is_early;
+    int32_t seen = early_below[0] = 0;
+    for (size_t i = 0; i < count; i++)
+        early_below[i + 1] = seen += is_early[rising[i]];
+    double *late = row + labelling->vectors.starts[LATE] - early_count;
+    for (size_t p = 0; p < count; p++) {
+        Places own = places[labelling->order[p]];
+        int32_t early = early_below[own.start] + early_below[own.end];
+        if (p < early_count)
+            row[p] = early;
+        else
+            late[p] = (int32_t)(own.start + own.end) - early;
+    }
+}
+
+/* `length` is a multiple of EXACT_STEP. Separate sums let the compiler use vectors. */
+static inline double sum_of(const double *values, size_t length, bool squared) {
+    double part[EXACT_STEP] = {0};
+    for (size_t i = 0; i < length; i += EXACT_STEP) {
+#pragma GCC unroll 8
+        for (size_t j = 0; j < EXACT_STEP; j++)
+            part[j] += squared ? values[i + j] * values[i + j] : values[i + j];
+    }
+    return ((part[0] + part[4]) + (part[2] + part[6])) +
+           ((part[1] + part[5]) + (part[3] + part[7]));
+}
+
+/* A constant gene stays 0, and so has no correlation with any other. */
+static void standardize(double *values, size_t count, size_t length, double *mean, double *sd) {
+    double centre = sum_of(values, length, false) / (double)count;
+    for (size_t i = 0; i < count; i++)
+        values[i] -= centre;
+    double norm = sqrt(sum_of(values, length, true)), factor = norm > 0 ? 1 / norm : 0;
+    for (size_t i = 0; i < count; i++)
+        values[i] *= factor;
+    *mean += centre;
+    *sd = norm / sqrt((double)count - 1);
+}
+
+static void fill_gene(Labelling *labelling, size_t gene, int32_t *scratch) {
+    const Vectors *vectors = &labelling->vectors;
+    double *row = vectors->values + gene * vectors->stride;
+    Moments *moments = &labelling->moments[gene];
+    *moments = (Moments){0};
+    if (labelling->samples->values)
+        take_values(labelling, gene, row, moments->mean);
+    else
+        take_ranks(labelling, gene, row, scratch);
+    for (int stage = 0; stage < STAGES; stage++)
+        standardize(row + vectors->starts[stage], labelling->samples->design->stage_sizes[stage],
+                    vectors->lengths[stage], &moments->mean[stage], &moments->sd[stage]);
+
+    Traits *traits = &labelling->traits[gene / PANEL];
+    double larger = MAX(moments->sd[EARLY], moments->sd[LATE]);
+    double shift = moments->mean[EARLY] - moments->mean[LATE];
+    /* A shift that a float could not square counts as no spread at all, which passes a screen. */
+    double scale = larger > 1e-9 * fabs(shift) ? 1 / larger : 0;
+    for (int stage = 0; stage < STAGES; stage++)
+        traits->spread[stage][gene % PANEL] = (float)(moments->sd[stage] * scale);
+    traits->shift[gene % PANEL] = (float)(shift * scale);
+}
+
+static void pack_panel(Labelling *labelling, size_t panel, float *scratch) {
+    const Vectors *vectors = &labelling->vectors;
+    Traits *traits = &labelling->traits[panel];
+    for (int stage = 0; stage < STAGES; stage++) {
+        const double *first = vectors->values + panel * PANEL * vectors->stride;
+        for (size_t gene = 0; gene < PANEL; gene++)
+            for (size_t i = 0; i < labelling->quads[stage] * QUAD; i++)
+                scratch[i * PANEL + gene] =
+                    (float)first[gene * vectors->stride + vectors->starts[stage] + i];
+        labelling->kernel->pack(scratch, labelling->quads[stage],
+                                labelling_packed(labelling, panel, stage), traits->unit[stage],
+                                traits->margin[stage]);
+    }
+}
+
+void labelling_fill_stripe(Labelling *labelling, size_t stripe) {
+    g_autofree float *transposed = g_new(float, PANEL * labelling->vectors.stride);
+    g_autofree int32_t *counts = g_new(int32_t, labelling->vectors.stride + 1);
+    for (size_t panel = stripe * STRIPE_PANELS; panel < (stripe + 1) * STRIPE_PANELS; panel++) {
+        size_t end = MIN((panel + 1) * PANEL, labelling->vectors.gene_count);
+        for (size_t gene = panel * PANEL; gene < end; gene++)
+            fill_gene(labelling, gene, counts);
+        pack_panel(labelling, panel, transposed);
+    }
+}
+
+static void fill_step(void *labelling, size_t stripe, G_GNUC_UNUSED int worker) {
+    labelling_fill_stripe(labelling, stripe);
+}
+
+Labelling *labelling_observed(const PairData *data, Task task, GError **error) {
+    g_autoptr(Labelling) labelling = labelling_new(data, &data->observed, error);
+    if (!labelling ||
+        !parallel_for(task, labelling_stripe_count(labelling), fill_step, labelling, error))
+        return NULL;
+    return g_steal_pointer(&labelling);
+}
