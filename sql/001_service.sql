@@ -127,3 +127,23 @@ CREATE TABLE job_excluded (
     reason TEXT NOT NULL,
     PRIMARY KEY (job, position)
 ) STRICT, WITHOUT ROWID;
+
+-- An index of every result table, column by column, from which a page is filtered and sorted without
+-- reading a million rows. It holds nothing that the rows do not.
+CREATE TABLE result_keys (
+    job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    result TEXT NOT NULL, -- the table's name in the API
+    name TEXT NOT NULL, -- the column's
+    first_row INTEGER NOT NULL,
+    keys BLOB NOT NULL, -- a double for each row: its number, its text's code, or NaN for NULL
+    UNIQUE (job, result, name, first_row)
+) STRICT;
+
+CREATE TABLE result_texts (
+    job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    result TEXT NOT NULL,
+    row_count INTEGER NOT NULL,
+    ranks BLOB NOT NULL, -- by code, a 32-bit integer: the text's place in alphabetical order
+    texts BLOB NOT NULL, -- by code, each ending with a zero byte
+    UNIQUE (job, result)
+) STRICT;

@@ -98,7 +98,11 @@ static Run *plan(const Service *service, const char *dataset, const char *method
         blame_field(error, error && (*error)->code == ERROR_NOT_FOUND ? "dataset" : NULL);
         return NULL;
     }
-    if (!check_references(run, error) || !method->plan(run, estimate, error))
+    g_autoptr(Control) control = control_new(config->threads);
+    run->task = task_whole(control);
+    bool planned = check_references(run, error) && method->plan(run, estimate, error);
+    run->task = (Task){0};
+    if (!planned)
         return NULL;
     if (estimate->bytes > (double)config->memory_bytes) {
         fail(error, ERROR_INVALID,

@@ -118,17 +118,21 @@ bool jobs_is_abandoned(Store *store, const char *id) {
     return transaction_end(transaction, NULL) && !wanted;
 }
 
+static void discard_rows(Transaction *transaction, const char *storage, const char *id) {
+    g_autofree char *sql = g_strdup_printf(
+        "DELETE FROM %s WHERE job IN (SELECT id FROM jobs WHERE %s AND status != 'succeeded')",
+        storage, id ? "id = ?" : "? IS NULL");
+    sql_run(transaction, sql, sql_id(id));
+}
+
 /* Of the job `id`, or of all jobs when it is NULL, unless they have succeeded. */
 static void discard_results(Transaction *transaction, const char *id) {
+    discard_rows(transaction, "result_keys", id);
+    discard_rows(transaction, "result_texts", id);
     for (const Method *const *method = methods; *method; method++) {
         const ResultTable *table;
-        for (size_t t = 0; (table = method_table_at(*method, t)); t++) {
-            g_autofree char *sql =
-                g_strdup_printf("DELETE FROM %s WHERE job IN (SELECT id FROM jobs"
-                                " WHERE %s AND method = ?2 AND status != 'succeeded')",
-                                table->storage, id ? "id = ?1" : "1");
-            sql_run(transaction, sql, sql_id(id), sql_text((*method)->name));
-        }
+        for (size_t t = 0; (table = method_table_at(*method, t)); t++)
+            discard_rows(transaction, table->storage, id);
     }
 }
 

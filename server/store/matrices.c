@@ -208,6 +208,17 @@ json_t *matrices_gene(Store *store, const char *dataset, const char *gene, GErro
     return transaction_yield(transaction, row, error);
 }
 
+/* Finds `text` anywhere. The caller frees it. */
+static char *like_pattern(const char *text) {
+    GString *pattern = g_string_new("%");
+    for (; *text; text++) {
+        if (strchr("%_\\", *text))
+            g_string_append_c(pattern, '\\');
+        g_string_append_c(pattern, *text);
+    }
+    return g_string_free(g_string_append_c(pattern, '%'), FALSE);
+}
+
 #define GENE_SEARCH                                                                                \
     " WHERE dataset = ?1 AND (name LIKE ?2 ESCAPE '\\' OR symbol LIKE ?2 ESCAPE '\\')"
 

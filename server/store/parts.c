@@ -35,13 +35,3 @@ json_t *select_sample_names(Transaction *transaction, const char *dataset) {
         json_array_append_new(names, json_from_text(query_text(query, 0)));
     return names;
 }
-
-char *like_pattern(const char *text) {
-    GString *pattern = g_string_new("%");
-    for (; *text; text++) {
-        if (strchr("%_\\", *text))
-            g_string_append_c(pattern, '\\');
-        g_string_append_c(pattern, *text);
-    }
-    return g_string_free(g_string_append_c(pattern, '%'), FALSE);
-}

@@ -20,5 +20,3 @@ bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, GErro
 
 /* A condition on the table `genes`: its name, id or symbol is the value of the parameter :gene. */
 #define GENE_MATCHES "(name = :gene OR gene_key(:gene) IN (gene_key(id), gene_key(symbol)))"
-/* A LIKE pattern, to be used with ESCAPE '\', that finds `text` anywhere. The caller frees it. */
-char *like_pattern(const char *text);

@@ -1,6 +1,6 @@
 #include "server/store/results.h"
 
-#include "server/store/sql.h"
+#include "server/store/result_index.h"
 
 enum { BATCH_ROWS = 20000 };
 
@@ -8,6 +8,7 @@ typedef struct {
     const ResultTable *table;
     size_t width, stored_rows;
     GArray *cells; /* of the rows that are not stored yet */
+    IndexWriter *index;
 } Pending;
 
 struct ResultWriter {
@@ -21,6 +22,7 @@ struct ResultWriter {
 
 static void clear_pending(void *pending) {
     g_array_unref(((Pending *)pending)->cells);
+    index_writer_free(((Pending *)pending)->index);
 }
 
 ResultWriter *result_writer_new(Store *store, const char *job) {
@@ -65,13 +67,19 @@ static void insert_pending(Transaction *transaction, SqlValue job, Pending *pend
                                                                         : sql_real(cells[c].number);
         query_next(query_bind(insert, values, 2 + pending->width));
     }
+    index_writer_add(pending->index, transaction, (const Cell *)pending->cells->data,
+                     pending->cells->len / pending->width);
     g_array_set_size(pending->cells, 0);
 }
 
-static void flush(ResultWriter *writer) {
+static void flush(ResultWriter *writer, bool is_last) {
     g_autoptr(Transaction) transaction = transaction_begin(writer->store, WRITE_BATCH);
-    for (size_t t = 0; t < writer->tables->len; t++)
-        insert_pending(transaction, writer->job, &g_array_index(writer->tables, Pending, t));
+    for (size_t t = 0; t < writer->tables->len; t++) {
+        Pending *pending = &g_array_index(writer->tables, Pending, t);
+        insert_pending(transaction, writer->job, pending);
+        if (is_last)
+            index_writer_finish(pending->index, transaction);
+    }
     g_string_chunk_clear(writer->text);
     writer->pending_rows = 0;
     transaction_end(transaction, &writer->error);
@@ -82,7 +90,8 @@ static Pending *pending_for(ResultWriter *writer, const ResultTable *table) {
     while (t < writer->tables->len && g_array_index(writer->tables, Pending, t).table != table)
         t++;
     if (t == writer->tables->len) {
-        Pending pending = {table, table_width(table), 0, g_array_new(FALSE, FALSE, sizeof(Cell))};
+        Pending pending = {table, table_width(table), 0, g_array_new(FALSE, FALSE, sizeof(Cell)),
+                           index_writer_new(table, writer->job)};
         g_array_append_val(writer->tables, pending);
     }
     return &g_array_index(writer->tables, Pending, t);
@@ -99,12 +108,12 @@ void result_writer_add(ResultWriter *writer, const ResultTable *table, const Cel
         if (column_is_text(&table->columns[c]) && kept[c].text)
             kept[c].text = g_string_chunk_insert(writer->text, kept[c].text);
     if (++writer->pending_rows == BATCH_ROWS)
-        flush(writer);
+        flush(writer, false);
 }
 
 bool result_writer_finish(ResultWriter *writer, GError **error) {
     if (!writer->error)
-        flush(writer);
+        flush(writer, true);
     if (!writer->error)
         return true;
     g_propagate_error(error, g_error_copy(writer->error));
