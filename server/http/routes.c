@@ -5,6 +5,7 @@
 const Route *const route_table[] = {
     service_routes,
     dataset_routes,
+    overview_routes,
     gene_set_routes,
     job_routes,
     values_routes,
