@@ -205,7 +205,7 @@ static bool exclude_named(Sorter *sorter, GError **error) {
                               "exclude_samples: the data set has no sample \"%s\". The nearest "
                               "name is \"%s\".",
                               *name, text_nearest(*name, sheet->samples, sheet->sample_count));
-        leave_out(sorter, GPOINTER_TO_SIZE(place), "named in `exclude_samples`");
+        leave_out(sorter, GPOINTER_TO_SIZE(place), "the name is in `exclude_samples`");
     }
     return true;
 }
@@ -268,7 +268,7 @@ static char *tally_reasons(const Sorter *sorter, const size_t *by_name, size_t s
     }
     GString *tally = g_string_new("");
     for (size_t i = 0; i < MIN(reasons->len, LISTED_IN_NOTES); i++)
-        g_string_append_printf(tally, "%s%zu (%s)", i ? "; " : "",
+        g_string_append_printf(tally, "%s%zu because %s", i ? "; " : "",
                                GPOINTER_TO_SIZE(g_hash_table_lookup(counts, reasons->pdata[i])),
                                (const char *)reasons->pdata[i]);
     if (reasons->len > LISTED_IN_NOTES)

@@ -1,8 +1,9 @@
 /* Nearest-neighbour imputation, exact and without a table of all distances.
  *
- * A product of single-precision matrices gives, for a tile of row pairs, a lower bound on each sum
- * of squared differences. Only a pair whose bound could enter a list of nearest rows is measured,
- * in double precision. So the result depends neither on BLAS nor on the threads. */
+ * Over the samples that two rows share, the squared differences sum to x² - 2xy + y². With gaps as
+ * zeros xy is a matrix product, and x² is the row's total less its squares at the other's gaps. In
+ * single precision that gives a lower bound, and only a pair whose bound could enter a list of
+ * nearest rows is measured, in double precision. So neither BLAS nor threads affect the result. */
 #include <cblas.h>
 #include <float.h>
 
@@ -10,7 +11,9 @@
 #include "core/base/text.h"
 #include "core/prep/prepare_steps.h"
 
-enum { NEIGHBOURS = 10, TARGETS = 256, CANDIDATES = 512, WORD = 64 };
+/* Rows are compared a tile with a tile. A power of two between lines would crowd the cache. */
+enum { NEIGHBOURS = 10, TILE = 240, LANES = 16, WORD = 64 };
+typedef float Line[TILE];
 
 typedef struct {
     size_t row, sample;
@@ -22,108 +25,152 @@ typedef struct {
     double distances[NEIGHBOURS], values[NEIGHBOURS];
 } Nearest;
 
+/* Up to TILE rows in single precision. */
+typedef struct {
+    size_t count;
+    const size_t *rows;
+    Line *values;  /* by sample */
+    Line *squares; /* by sample, and then their totals */
+} Tile;
+
 typedef struct {
     const Matrix *matrix;
     Task task;
-    size_t target_count, *targets; /* the rows with gaps */
-    size_t *gap_starts;            /* by target, and one more */
+    size_t *rows;                  /* all of them, in order */
+    size_t target_count, *targets; /* those with gaps */
+    size_t *gap_starts;            /* by row, and one more */
     Gap *gaps;
-    double unit;       /* screening is in this unit, so that no square overflows */
-    float *candidates; /* by row: its values, their squares, and 1 where it has one */
+    double unit; /* distances are in this unit, so that no square overflows */
     size_t words;
     uint64_t *present; /* by row: a bit for each value that it has */
+    size_t tile_count, tile_lines;
+    Line *tiles; /* of all rows, then one of targets for each worker */
     /* One share of each for each worker. */
     size_t most_gaps;
     Nearest *nearest;
-    float *queries, *bounds;
+    Line *bounds;
 } Imputation;
 
 static void imputation_clear(Imputation *work) {
+    g_free(work->rows);
     g_free(work->targets);
     g_free(work->gap_starts);
     g_free(work->gaps);
-    g_free(work->candidates);
     g_free(work->present);
+    g_free(work->tiles);
     g_free(work->nearest);
-    g_free(work->queries);
     g_free(work->bounds);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Imputation, imputation_clear)
 
-static bool find_gaps(Imputation *work, GError **error) {
+static size_t gap_count(const Imputation *work, size_t row) {
+    return work->gap_starts[row + 1] - work->gap_starts[row];
+}
+
+static bool count_gaps(Imputation *work, GError **error) {
     const Matrix *matrix = work->matrix;
     work->targets = g_new0(size_t, matrix->gene_count);
     work->gap_starts = g_new0(size_t, matrix->gene_count + 1);
     g_autofree bool *measured = g_new0(bool, matrix->sample_count);
-    size_t count = 0;
-    for (size_t g = 0; g < matrix->gene_count; g++) {
+    double largest = DBL_MIN;
+    for (size_t g = 0, count = 0; g < matrix->gene_count; g++) {
         for (size_t s = 0; s < matrix->sample_count; s++) {
             double size = fabs(matrix_row(matrix, g)[s]);
             count += isnan(size) != 0;
             measured[s] |= !isnan(size);
-            work->unit = size > work->unit ? size : work->unit;
+            largest = size > largest ? size : largest;
         }
-        if (count > work->gap_starts[work->target_count]) {
+        work->gap_starts[g + 1] = count;
+        if (gap_count(work, g))
             work->targets[work->target_count++] = g;
-            work->gap_starts[work->target_count] = count;
-        }
     }
+    /* Dividing by a power of two rounds nothing. */
+    work->unit = ldexp(1, ilogb(largest));
     for (size_t s = 0; s < matrix->sample_count; s++)
         if (!measured[s])
             return fail_field(error, "exclude_samples",
                               "Sample \"%s\" has no value for any usable gene. Leave it out with "
                               "`exclude_samples`.",
                               matrix->samples[s]);
-    Gap *gap = work->gaps = try_new(Gap, count, error);
-    for (size_t t = 0; gap && t < work->target_count; t++)
-        for (size_t s = 0; s < matrix->sample_count; s++)
-            if (isnan(matrix_row(matrix, work->targets[t])[s]))
-                *gap++ = (Gap){work->targets[t], s};
-    return gap != NULL;
+    return true;
 }
 
 static bool allocate_screen(Imputation *work, GError **error) {
     size_t rows = work->matrix->gene_count, width = work->matrix->sample_count;
     size_t workers = (size_t)task_threads(work->task);
-    for (size_t t = 0; t < work->target_count; t += TARGETS) {
-        size_t end = MIN(t + TARGETS, work->target_count);
-        work->most_gaps = MAX(work->most_gaps, work->gap_starts[end] - work->gap_starts[t]);
+    for (size_t t = 0; t < work->target_count; t += TILE) {
+        size_t last = work->targets[MIN(t + TILE, work->target_count) - 1];
+        size_t gaps = work->gap_starts[last + 1] - work->gap_starts[work->targets[t]];
+        work->most_gaps = MAX(work->most_gaps, gaps);
     }
     work->words = (width + WORD - 1) / WORD;
-    work->candidates = try_new(float, rows * 3 * width, error);
+    work->tile_count = (rows + TILE - 1) / TILE;
+    work->tile_lines = 2 * width + 1;
+    work->rows = g_new0(size_t, rows);
+    work->gaps = try_new(Gap, work->gap_starts[rows], error);
     work->present = try_new(uint64_t, rows * work->words, error);
+    work->tiles = try_new(Line, (work->tile_count + workers) * work->tile_lines, error);
     work->nearest = try_new(Nearest, workers * work->most_gaps, error);
-    work->queries = try_new(float, workers *TARGETS * 3 * width, error);
-    work->bounds = try_new(float, workers *TARGETS *CANDIDATES, error);
+    work->bounds = try_new(Line, workers * 2 * TILE, error);
     return work->bounds != NULL;
 }
 
-/* Shrinking the squares by more than all rounding can add makes the product a lower bound. */
-static void fill_candidates(Imputation *work) {
+/* The tile in storage place `place`, for the first of the `left` rows at `rows`. */
+static Tile tile_at(const Imputation *work, size_t place, const size_t *rows, size_t left) {
+    Line *lines = work->tiles + place * work->tile_lines;
+    return (Tile){MIN(TILE, left), rows, lines, lines + work->matrix->sample_count};
+}
+
+static Tile candidate_tile(const Imputation *work, size_t index) {
+    return tile_at(work, index, work->rows + index * TILE, work->matrix->gene_count - index * TILE);
+}
+
+/* Shrinking the totals by more than all rounding can add makes each sum a lower bound. */
+static void fill_tile(const Imputation *work, Tile tile) {
     size_t width = work->matrix->sample_count;
-    double shrink = 1 - (double)(6 * width + 16) * FLT_EPSILON;
-    for (size_t g = 0; g < work->matrix->gene_count; g++) {
-        float *candidate = work->candidates + g * 3 * width;
+    double shrink = 1 - (double)(2 * width + 16) * FLT_EPSILON;
+    for (size_t i = 0; i < tile.count; i++) {
+        const double *row = matrix_row(work->matrix, tile.rows[i]);
+        double total = 0;
         for (size_t s = 0; s < width; s++) {
-            double value = matrix_row(work->matrix, g)[s] / work->unit;
-            if (isnan(value))
-                continue;
-            candidate[s] = (float)value;
-            candidate[width + s] = (float)(shrink * value * value);
-            candidate[2 * width + s] = 1;
-            work->present[g * work->words + s / WORD] |= UINT64_C(1) << s % WORD;
+            double value = isnan(row[s]) ? 0 : row[s] / work->unit;
+            tile.values[s][i] = (float)value;
+            tile.squares[s][i] = (float)(value * value);
+            total += value * value;
         }
+        tile.squares[width][i] = (float)(shrink * total);
     }
 }
 
-/* Its product with a candidate sums x² - 2xy + y² over the samples that both have. */
-static void fill_query(const Imputation *work, size_t row, float *query) {
-    size_t width = work->matrix->sample_count;
-    const float *candidate = work->candidates + row * 3 * width;
-    for (size_t s = 0; s < width; s++) {
-        query[s] = -2 * candidate[s];
-        query[width + s] = candidate[2 * width + s];
-        query[2 * width + s] = candidate[width + s];
+static void index_tile(void *context, size_t index, G_GNUC_UNUSED int worker) {
+    const Imputation *work = context;
+    Tile tile = candidate_tile(work, index);
+    for (size_t g = index * TILE; g < index * TILE + tile.count; g++) {
+        Gap *gap = work->gaps + work->gap_starts[g];
+        work->rows[g] = g;
+        for (size_t s = 0; s < work->matrix->sample_count; s++)
+            if (isnan(matrix_row(work->matrix, g)[s]))
+                *gap++ = (Gap){g, s};
+            else
+                work->present[g * work->words + s / WORD] |= UINT64_C(1) << s % WORD;
+    }
+    fill_tile(work, tile);
+}
+
+/* For each row of the tile, adds its sum of squares over the samples that `row` has. */
+static void add_shared_squares(const Imputation *work, Tile tile, size_t row,
+                               float *restrict sums) {
+    const Gap *first = work->gaps + work->gap_starts[row], *end = first + gap_count(work, row);
+    for (size_t i = 0; i < TILE; i += LANES) {
+        float lanes[LANES];
+        memcpy(lanes, tile.squares[work->matrix->sample_count] + i, sizeof lanes);
+        for (const Gap *gap = first; gap < end; gap++)
+#pragma GCC unroll 4
+            for (size_t lane = 0; lane < LANES; lane++)
+                lanes[lane] -= tile.squares[gap->sample][i + lane];
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < LANES; lane++)
+            sums[i + lane] += lanes[lane];
     }
 }
 
@@ -135,15 +182,25 @@ static size_t count_shared(const Imputation *work, size_t a, size_t b) {
     return count;
 }
 
-/* In the screen's unit. Four sums, so that each addition need not wait for the last. */
+/* A gap makes the square NAN, which is not above 0. */
+static double square_or_zero(double difference) {
+    double square = difference * difference;
+    return square > 0 ? square : 0;
+}
+
+/* Several sums, so that each addition need not wait for the last. */
 static double sum_squared_differences(const Imputation *work, size_t a, size_t b) {
+    enum { SUMS = 4 };
     const double *x = matrix_row(work->matrix, a), *y = matrix_row(work->matrix, b);
-    double sums[4] = {0}, per_unit = 1 / work->unit;
-    for (size_t s = 0; s < work->matrix->sample_count; s++) {
-        double difference = (x[s] - y[s]) * per_unit, square = difference * difference;
-        sums[s % 4] += square > 0 ? square : 0;
-    }
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    double sums[SUMS] = {0}, rest = 0, per_unit = 1 / work->unit;
+    size_t s = 0, width = work->matrix->sample_count;
+    for (; s + SUMS <= width; s += SUMS)
+#pragma GCC unroll 2
+        for (size_t i = 0; i < SUMS; i++)
+            sums[i] += square_or_zero((x[s + i] - y[s + i]) * per_unit);
+    for (; s < width; s++)
+        rest += square_or_zero((x[s] - y[s]) * per_unit);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]) + rest;
 }
 
 /* Among equally near rows the earlier stays. */
@@ -167,23 +224,55 @@ static double reach_of(const Nearest *nearest, size_t count) {
     return reach + 1e-30;
 }
 
-static void scan_candidates(const Imputation *work, size_t target, size_t first, size_t count,
+static bool all_above(const float *bounds, float limit) {
+    int below = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        below += bounds[lane] <= limit;
+    return below == 0;
+}
+
+/* `bounds` has one for each candidate, and `nearest` one for each of the row's gaps. */
+static void scan_candidates(const Imputation *work, size_t row, Tile candidates,
                             const float *bounds, Nearest *nearest) {
-    const Gap *gaps = work->gaps + work->gap_starts[target];
-    size_t gap_count = work->gap_starts[target + 1] - work->gap_starts[target];
-    size_t row = work->targets[target];
-    double most_shared = (double)(work->matrix->sample_count - gap_count);
-    double reach = reach_of(nearest, gap_count);
-    for (size_t i = 0; i < count; i++) {
+    const Gap *gaps = work->gaps + work->gap_starts[row];
+    size_t count = gap_count(work, row);
+    double most_shared = (double)(work->matrix->sample_count - count);
+    double reach = reach_of(nearest, count);
+    for (size_t i = 0; i < candidates.count; i++) {
+        if (i % LANES == 0 && all_above(bounds + i, (float)(reach * most_shared))) {
+            i += LANES - 1;
+            continue;
+        }
         if (bounds[i] > reach * most_shared)
             continue;
-        double shared = (double)count_shared(work, row, first + i);
+        size_t other = candidates.rows[i];
+        double shared = (double)count_shared(work, row, other);
         if (shared == 0 || bounds[i] > reach * shared)
             continue;
-        double distance = sum_squared_differences(work, row, first + i) / shared;
-        for (size_t gap = 0; gap < gap_count; gap++)
-            offer(&nearest[gap], distance, matrix_row(work->matrix, first + i)[gaps[gap].sample]);
-        reach = reach_of(nearest, gap_count);
+        double distance = sum_squared_differences(work, row, other) / shared;
+        if (distance > reach)
+            continue;
+        for (size_t gap = 0; gap < count; gap++)
+            offer(&nearest[gap], distance, matrix_row(work->matrix, other)[gaps[gap].sample]);
+        reach = reach_of(nearest, count);
+    }
+}
+
+static void compare_tiles(const Imputation *work, Tile targets, Tile candidates, Line *bounds,
+                          Nearest *nearest) {
+    Line *by_candidate = bounds + TILE;
+    memset(by_candidate, 0, TILE * sizeof(Line));
+    for (size_t c = 0; c < candidates.count; c++)
+        add_shared_squares(work, targets, candidates.rows[c], by_candidate[c]);
+    cblas_somatcopy(CblasRowMajor, CblasTrans, TILE, TILE, 1, *by_candidate, TILE, *bounds, TILE);
+    for (size_t t = 0; t < targets.count; t++)
+        add_shared_squares(work, candidates, targets.rows[t], bounds[t]);
+    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)targets.count, (int)candidates.count,
+                (int)work->matrix->sample_count, -2, *targets.values, TILE, *candidates.values,
+                TILE, 1, *bounds, TILE);
+    for (size_t t = 0; t < targets.count; t++) {
+        scan_candidates(work, targets.rows[t], candidates, bounds[t], nearest);
+        nearest += gap_count(work, targets.rows[t]);
     }
 }
 
@@ -196,56 +285,43 @@ static double mean_of_present(const double *values, size_t count) {
     return present > 0 ? sum / present : NAN;
 }
 
-static void impute_block(void *context, size_t block, int worker) {
+static void impute_tile(void *context, size_t index, int worker) {
     const Imputation *work = context;
     const Matrix *matrix = work->matrix;
-    size_t first = block * TARGETS, count = MIN(TARGETS, work->target_count - first);
-    size_t depth = 3 * matrix->sample_count, *starts = work->gap_starts + first;
-    size_t gap_count = starts[count] - starts[0];
-    float *queries = work->queries + (size_t)worker * TARGETS * depth;
-    float *bounds = work->bounds + (size_t)worker * TARGETS * CANDIDATES;
+    Tile targets = tile_at(work, work->tile_count + (size_t)worker, work->targets + index * TILE,
+                           work->target_count - index * TILE);
+    fill_tile(work, targets);
+    size_t first_gap = work->gap_starts[targets.rows[0]];
+    size_t count = work->gap_starts[targets.rows[targets.count - 1] + 1] - first_gap;
     Nearest *nearest = work->nearest + (size_t)worker * work->most_gaps;
-    for (size_t i = 0; i < gap_count; i++)
+    for (size_t i = 0; i < count; i++)
         for (size_t n = 0; n < NEIGHBOURS; n++) {
             nearest[i].distances[n] = INFINITY;
             nearest[i].values[n] = NAN;
         }
-    for (size_t t = 0; t < count; t++)
-        fill_query(work, work->targets[first + t], queries + t * depth);
-
-    for (size_t row = 0; row < matrix->gene_count && task_continues(work->task, NULL);
-         row += CANDIDATES) {
-        size_t rows = MIN(CANDIDATES, matrix->gene_count - row);
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, (int)rows, (int)depth, 1,
-                    queries, (int)depth, work->candidates + row * depth, (int)depth, 0, bounds,
-                    CANDIDATES);
-        for (size_t t = 0; t < count; t++)
-            scan_candidates(work, first + t, row, rows, bounds + t * CANDIDATES,
-                            nearest + starts[t] - starts[0]);
-    }
-    for (size_t i = 0; i < gap_count; i++) {
-        Gap *gap = &work->gaps[starts[0] + i];
+    for (size_t c = 0; c < work->tile_count && task_continues(work->task, NULL); c++)
+        compare_tiles(work, targets, candidate_tile(work, c),
+                      work->bounds + (size_t)worker * 2 * TILE, nearest);
+    for (size_t i = 0; i < count; i++) {
+        Gap *gap = &work->gaps[first_gap + i];
         gap->value = mean_of_present(nearest[i].values, NEIGHBOURS);
+        /* No row that has this sample shares another with the gap's row. */
         if (isnan(gap->value))
             gap->value = mean_of_present(matrix_row(matrix, gap->row), matrix->sample_count);
     }
 }
 
 bool impute_nearest(Matrix *matrix, Task task, Report *report, GError **error) {
-    g_auto(Imputation) work = {.matrix = matrix, .task = task, .unit = DBL_MIN};
-    if (!find_gaps(&work, error))
+    g_auto(Imputation) work = {.matrix = matrix, .task = task};
+    if (!count_gaps(&work, error))
         return false;
     if (work.target_count == 0)
         return true;
-    /* Dividing by a power of two rounds nothing. */
-    work.unit = ldexp(1, ilogb(work.unit));
-    if (!allocate_screen(&work, error))
+    if (!allocate_screen(&work, error) ||
+        !parallel_for(task_part(task, 0, 0), work.tile_count, index_tile, &work, error) ||
+        !parallel_for(task, (work.target_count + TILE - 1) / TILE, impute_tile, &work, error))
         return false;
-    fill_candidates(&work);
-    if (!parallel_for(task, (work.target_count + TARGETS - 1) / TARGETS, impute_block, &work,
-                      error))
-        return false;
-    size_t count = work.gap_starts[work.target_count];
+    size_t count = work.gap_starts[matrix->gene_count];
     for (size_t i = 0; i < count; i++)
         matrix_row(matrix, work.gaps[i].row)[work.gaps[i].sample] = work.gaps[i].value;
     report_note(report, "Filled %zu missing value%s in %zu gene%s from the %d nearest genes.",

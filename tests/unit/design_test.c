@@ -93,7 +93,7 @@ TEST(samples_stand_by_stage_then_name) {
     assert_string_equal(build(&trial, " EARLY  one,mid+late"), "b e|c d f");
     assert_string_equal(trial.design->stage_names[1], "mid+late");
     assert_string_equal(build(&trial, "late,early one"), "d f|b e");
-    assert_contains(note_with(&trial, "Left out 2 of 6"), "1 (stage is \"mid\"");
+    assert_contains(note_with(&trial, "Left out 2 of 6"), "1 because stage is \"mid\"");
     assert_string_equal(g_array_index(trial.report->exclusions, Exclusion, 0).reason,
                         "stage is not known");
 }
@@ -131,7 +131,7 @@ TEST(where_and_exclusions_select_samples) {
     assert_string_equal(build(&trial, "x,y"), "a1|b1 b3");
     assert_int_equal(trial.report->exclusions->len, 3);
     trial.request.min_stage_size = 2;
-    assert_contains(build(&trial, "x,y"), "1 (named in `exclude_samples`)");
+    assert_contains(build(&trial, "x,y"), "1 because the name is in `exclude_samples`");
     set_where(&trial, "sex", LIST("female"));
     assert_contains(build(&trial, "x,y"), "[where] where: no sample has \"female\"");
     trial.request.exclude_samples = (const char **)LIST("B_2");
