@@ -19,7 +19,9 @@ export function launchBrowser() {
 
 /** Waits until the page has drawn all that it asked for. */
 export async function settled(page) {
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  await page.evaluate(
+    () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+  );
   await page.waitForFunction(
     () => document.querySelector("h1, .problem") && !document.querySelector('[aria-busy="true"]'),
   );

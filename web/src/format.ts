@@ -46,9 +46,11 @@ export function time(rfc3339: string): string {
   return new Date(rfc3339).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 }
 
+const ACRONYMS = /\b(fdr|cpm|nf|sd|rs|ps|pes|tpr|tp|fp)\b|(?<= )[ab]$/g;
+
 /** An API name as a label: "top_variable" gives "Top variable". Symbols such as q keep their case. */
 export function label(name: string): string {
-  const words = name.replaceAll("_", " ");
+  const words = name.replaceAll("_", " ").replace(ACRONYMS, (word) => word.toUpperCase());
   return /^[a-z]{1,2}( |$)/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1);
 }
 

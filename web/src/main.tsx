@@ -17,7 +17,12 @@ import { StartPage } from "./pages/StartPage";
 import { UploadPage } from "./pages/UploadPage";
 
 function Page({ path: [section, id, tab, method] }: Pick<Address, "path">) {
-  const [error] = useErrorBoundary() as [unknown, unknown];
+  const [error, forgetError] = useErrorBoundary() as [unknown, () => void];
+  useEffect(() => {
+    if (!error) return;
+    addEventListener("hashchange", forgetError);
+    return () => removeEventListener("hashchange", forgetError);
+  }, [error, forgetError]);
   if (error) return <ProblemText problem={asProblem(error)} />;
   if (!section) return <StartPage />;
   if (section === "upload") return <UploadPage />;

@@ -13,21 +13,20 @@ export function Pager({ list: { items, total, limit, offset }, onChange }: Props
       {text}
     </button>
   );
-  if (!total) return null;
+  if (total <= limit && offset === 0) return null;
   return (
     <div class="pager spread">
       <span class="muted" role="status">
         {items.length ? `${count(offset + 1)}–${count(offset + items.length)}` : "None"} of{" "}
         {count(total)}
       </span>
-      {(last > 0 || offset > 0) && (
-        <span class="screen-only">
-          {button("First", 0)}
-          {button("Previous", Math.max(0, offset - limit))}
-          {button("Next", Math.min(last, offset + limit))}
-          {button("Last", last)}
-        </span>
-      )}
+
+      <span class="screen-only">
+        {button("First", 0)}
+        {button("Previous", Math.max(0, offset - limit))}
+        {button("Next", Math.min(last, offset + limit))}
+        {button("Last", last)}
+      </span>
     </div>
   );
 }

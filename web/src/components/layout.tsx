@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import type { Stage } from "../api/types";
 import { stageColors } from "../figures/colors";
 import { count, counted } from "../format";
+import { Message } from "./Message";
 
 interface HeadingProps {
   title: string;
@@ -100,7 +101,9 @@ export function Notes({ notes, open = false }: { notes: string[]; open?: boolean
       <summary>{counted(notes.length, "note")}</summary>
       <ul>
         {notes.map((note) => (
-          <li key={note}>{note}</li>
+          <li key={note}>
+            <Message text={note} />
+          </li>
         ))}
       </ul>
     </details>

@@ -23,7 +23,6 @@ interface Summary {
 }
 
 interface Overview {
-  scale: string;
   genes_used: number;
   variance_explained: number[];
   samples: Summary[];
@@ -130,10 +129,28 @@ function drawComponents(width: number, points: Point[], shares: number[], axes: 
   });
 }
 
-function drawBoxes(width: number, points: Point[], unit: string) {
+/** Counts and intensities span orders of magnitude, which would flatten the boxes. */
+function valueAxis(points: Point[]): Plot.ScaleOptions {
+  const low = Math.min(...points.map((point) => point.minimum));
+  const high = Math.max(...points.map((point) => point.maximum));
+  if (high <= 100) return { label: "Value as uploaded", grid: true, nice: true };
+  const powers = Array.from({ length: 12 }, (_, power) => 10 ** (power + 1));
+  return {
+    label: "Value as uploaded (logarithmic)",
+    grid: true,
+    type: "symlog",
+    ticks: [...powers.map((power) => -power), 0, ...powers].filter(
+      (tick) => tick >= low && tick <= high,
+    ),
+    tickFormat: (tick: number) => tick.toLocaleString("en-US", { notation: "compact" }),
+  };
+}
+
+function drawBoxes(width: number, points: Point[]) {
   const step = (width - 72) / points.length;
   const nameWidth =
     step < 10 ? 0 : Math.min(130, Math.max(...points.map((p) => textWidth(p.name))));
+  const whisker = { x: "name", stroke: MUTED, strokeWidth: Math.min(0.8, step / 4) };
   const title = (point: Point) =>
     `${tipOf(point)}\nmedian ${number(point.median)}, ${percent(point.missing_share)} missing`;
   return plot({
@@ -141,26 +158,21 @@ function drawBoxes(width: number, points: Point[], unit: string) {
     height: 290 + nameWidth,
     marginBottom: 30 + nameWidth,
     x: { domain: points.map((point) => point.name), padding: step > 4 ? 0.25 : 0, round: false },
-    y: { label: unit, grid: true, nice: true },
+    y: valueAxis(points),
     color: { type: "identity" },
     marks: [
       Plot.axisX({
-        label: "Samples",
-        labelAnchor: "center",
+        label: null,
         tickSize: 0,
         tickRotate: -90,
         fontSize: 10,
         tickFormat: (name: string) => fitted(name, nameWidth),
       }),
-      Plot.ruleX(points, {
-        x: "name",
-        y1: "minimum",
-        y2: "maximum",
-        stroke: MUTED,
-        strokeWidth: Math.min(0.8, step / 4),
-      }),
-      Plot.barY(points, { x: "name", y1: "q1", y2: "q3", fill: colorOf, title }),
-      Plot.tickY(points, { x: "name", y: "median", stroke: step > 4 ? "white" : INK }),
+      Plot.text(["Samples"], { frameAnchor: "bottom", dy: 24 + nameWidth }),
+      Plot.ruleX(points, { ...whisker, y1: "minimum", y2: "q1" }),
+      Plot.ruleX(points, { ...whisker, y1: "q3", y2: "maximum" }),
+      Plot.barY(points, { x: "name", y1: "q1", y2: "q3", fill: colorOf, fillOpacity: 0.6, title }),
+      Plot.tickY(points, { x: "name", y: "median", stroke: INK, strokeWidth: 1.5 }),
     ],
   });
 }
@@ -216,7 +228,7 @@ function Figures({ dataset, overview, samples }: CheckProps) {
       <Figure
         title="Each sample's values"
         caption="A box spans the middle half of a sample's values, with its median; the line spans them all. The boxes should look alike."
-        draw={(width) => stacked(drawLegend(width), drawBoxes(width, points, unitOf(overview)))}
+        draw={(width) => stacked(drawLegend(width), drawBoxes(width, points))}
         data={() => {
           const measures = ["minimum", "q1", "median", "q3", "maximum", "missing_share"] as const;
           return [
@@ -227,10 +239,6 @@ function Figures({ dataset, overview, samples }: CheckProps) {
       />
     </div>
   );
-}
-
-function unitOf(overview: Overview): string {
-  return overview.scale === "linear" ? "log2(1 + value)" : "Value";
 }
 
 interface CheckProps {

@@ -31,7 +31,7 @@ export function StageStep({ dataset, reload }: StepProps) {
     <div class="stack narrow">
       <Card
         title="Put the stages in order, from earliest to latest"
-        help="The order decides whether a gene counts as switching on or off, so it is never guessed. Drag a stage to move it, or onto another to merge the two."
+        help="The order decides whether a gene counts as switching on or off, so it is never guessed. Drag a stage to move it, or onto another to merge the two. A substage such as IIA that you do not choose counts under its stage, II."
       >
         <Select
           label="Column that holds the stages"

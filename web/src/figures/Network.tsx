@@ -1,68 +1,27 @@
 // A graph: Cytoscape to explore it on the page, and a plain drawing of the same places for files.
 
 import cytoscape from "cytoscape";
-import * as force from "d3-force";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { INK } from "./colors";
-import { drawing, sizeOf, stacked, textWidth } from "./drawing";
+import { drawing, FONT, sizeOf, stacked } from "./drawing";
 import { Figure, type FigureProps } from "./Figure";
+import {
+  type Graph,
+  type GraphEdge,
+  LABEL_SIZE,
+  boundsOf,
+  layOut,
+  type PlacedNode,
+} from "./graphLayout";
 import { type Key, legend } from "./legend";
 
-export interface GraphNode {
-  id: string;
-  /** Empty for none. */
-  label: string;
-  tip: string;
-  color: string;
-  radius: number;
-}
-
-export interface GraphEdge {
-  source: string;
-  target: string;
-  tip: string;
-  color: string;
-  dashed?: boolean;
-}
-
-export interface Graph {
-  nodes: GraphNode[];
-  edges: GraphEdge[];
-}
-
-type PlacedNode = GraphNode & { x: number; y: number };
-
-const LABEL_SIZE = 11;
-const EDGE_WIDTH = 1.5;
+const EDGE_WIDTH = 1.4;
+const EDGE_OPACITY = 0.55;
 const PADDING = 24;
 
-/** The same graph always gets the same places. */
-function layOut({ nodes, edges }: Graph): PlacedNode[] {
-  const placed = nodes.map((node) => ({ ...node, x: NaN, y: NaN }));
-  const links = force
-    .forceLink<PlacedNode, GraphEdge>(edges.map((edge) => ({ ...edge })))
-    .id((node) => node.id)
-    .distance(nodes.length < 40 ? 90 : 38);
-  const room = (node: PlacedNode) => Math.max(node.radius + 6, textWidth(node.label) * 0.42);
-  force
-    .forceSimulation(placed)
-    .force("links", links)
-    .force("charge", force.forceManyBody().strength(nodes.length < 40 ? -220 : -70))
-    .force("room", force.forceCollide(room))
-    .force("x", force.forceX().strength(0.06))
-    .force("y", force.forceY().strength(0.19))
-    .alphaDecay(0.04)
-    .stop()
-    .tick(140);
-  return placed;
-}
-
 function graphDrawing(nodes: PlacedNode[], edges: GraphEdge[]) {
-  const half = (node: PlacedNode) => Math.max(node.radius, textWidth(node.label) / 2);
-  const left = Math.min(0, ...nodes.map((node) => node.x - half(node))) - PADDING;
-  const right = Math.max(0, ...nodes.map((node) => node.x + half(node))) + PADDING;
-  const top = Math.min(0, ...nodes.map((node) => node.y - node.radius)) - PADDING;
-  const bottom = Math.max(0, ...nodes.map((node) => node.y + node.radius)) + PADDING;
+  if (!nodes.length) return drawing(0, 0);
+  const { left, top, width, height } = boundsOf(nodes, PADDING);
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const labels = nodes
     .filter((node) => node.label)
@@ -72,8 +31,8 @@ function graphDrawing(nodes: PlacedNode[], edges: GraphEdge[]) {
       </text>
     ));
   return drawing(
-    Math.ceil(right - left),
-    Math.ceil(bottom - top),
+    Math.ceil(width),
+    Math.ceil(height),
     <g transform={`translate(${-left},${-top})`}>
       {edges.map((edge) => {
         const [from, to] = [byId.get(edge.source), byId.get(edge.target)];
@@ -82,7 +41,7 @@ function graphDrawing(nodes: PlacedNode[], edges: GraphEdge[]) {
             {...{ x1: from?.x, y1: from?.y, x2: to?.x, y2: to?.y }}
             stroke={edge.color}
             stroke-width={EDGE_WIDTH}
-            stroke-opacity={0.7}
+            stroke-opacity={EDGE_OPACITY}
             stroke-dasharray={edge.dashed ? "5 3" : undefined}
           />
         );
@@ -102,6 +61,9 @@ const STYLE: cytoscape.StylesheetJson = [
     selector: "node",
     style: {
       label: "data(label)",
+      "z-index": (node: cytoscape.NodeSingular) =>
+        node.data("label") ? (node.data("size") as number) : 0,
+      "font-family": FONT,
       width: "data(size)",
       height: "data(size)",
       "background-color": "data(color)",
@@ -119,7 +81,7 @@ const STYLE: cytoscape.StylesheetJson = [
     style: {
       width: EDGE_WIDTH,
       "line-color": "data(color)",
-      "line-opacity": 0.7,
+      "line-opacity": EDGE_OPACITY,
       "curve-style": "straight",
     },
   },

@@ -7,7 +7,7 @@ import { INK } from "./colors";
 
 export type Drawing = SVGSVGElement;
 
-const FONT = "Arial, Helvetica, sans-serif";
+export const FONT = "Arial, Helvetica, sans-serif";
 const FONT_SIZE = 12;
 
 export function sizeOf(part: Drawing) {

@@ -25,7 +25,7 @@ function zoneOf(event: JSX.TargetedDragEvent<HTMLElement>, mayMerge: boolean): Z
 export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
   const rules = value.map(stages.toRule);
   const levels = columns.find((column) => column.name === stageColumn)?.levels ?? [];
-  const unused = levels.filter(({ value }) => !rules.some((rule) => rule.labels?.includes(value)));
+  const unused = levels.filter(({ value }) => !rules.some((rule) => stages.takes(rule, value)));
   const root = useRef<HTMLDivElement>(null);
   /** A stage's place, or an unused label. */
   const dragged = useRef<number | string>();
@@ -68,7 +68,7 @@ export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
     const name = stages.nameOf(rule);
     const above = rules[index - 1];
     const size = levels
-      .filter(({ value }) => rule.labels?.includes(value))
+      .filter(({ value }) => stages.takes(rule, value))
       .reduce((sum, level) => sum + level.count, 0);
     const button = (text: string, label: string, next: StageRule[] | false | undefined) => (
       <button
@@ -126,7 +126,7 @@ export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
         </p>
       )}
       <div class="unused" {...dropTarget((rule) => rules.filter((one) => one !== rule))}>
-        <span class="muted">{unused.length ? "Left out:" : "No label is left out."}</span>
+        <span class="muted">{unused.length ? "Not chosen:" : "Every label is in a stage."}</span>
         {unused.map(({ value, count }) => (
           <button
             key={value}

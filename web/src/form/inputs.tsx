@@ -18,7 +18,7 @@ function NumberInput({ labelling, value, fallback, onChange }: InputProps<number
       {...labelling}
       inputMode="decimal"
       value={text}
-      placeholder={String(fallback ?? "automatic")}
+      placeholder={String(fallback ?? "not set")}
       onInput={({ currentTarget: { value: typed } }) => {
         setText(typed);
         if (!typed.trim()) onChange(undefined);
@@ -186,7 +186,12 @@ const inputs = {
   ),
   column: (props: InputProps<string>) => <OneOf {...props} options={columnNames(props.dataset)} />,
   columns: (props: InputProps<string[]>) => (
-    <SomeOf {...props} options={columnNames(props.dataset).map((name) => [name, name])} />
+    <SomeOf
+      {...props}
+      options={columnNames(props.dataset)
+        .filter((name) => name !== props.stageColumn)
+        .map((name) => [name, name])}
+    />
   ),
   names: NamesInput,
   stages: StagesInput,

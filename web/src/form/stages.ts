@@ -5,18 +5,20 @@ import type { StageRequest, StageRule, Where } from "../api/types";
 export function toRule(stage: StageRequest): StageRule {
   if (typeof stage === "string") return { labels: [stage] };
   if (Array.isArray(stage)) return { labels: stage };
-  const { name, labels, where } = stage;
-  const rule: StageRule = {};
-  if (name && name !== labels?.join("+")) rule.name = name;
-  if (labels?.length) rule.labels = labels;
-  if (where && Object.keys(where).length) rule.where = where;
-  return rule;
+  const { name = "", where } = stage;
+  const labels = stage.labels ?? (where ? undefined : [name]);
+  return { name: name === labels?.join("+") ? undefined : name, labels, where };
 }
 
 /** The shortest way to ask for the stage. */
 export function toRequest(rule: StageRule): StageRequest {
   if (rule.name || rule.where || !rule.labels) return { ...rule, name: nameOf(rule) };
   return rule.labels.length === 1 ? rule.labels.join() : rule.labels;
+}
+
+/** The server takes labels whatever their case. */
+export function takes(rule: StageRule, label: string): boolean {
+  return rule.labels?.some((own) => own.toLowerCase() === label.toLowerCase()) ?? false;
 }
 
 export function nameOf(rule: StageRule): string {

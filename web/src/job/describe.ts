@@ -32,6 +32,15 @@ export function givenParameters(job: Job): Parameters {
   return Object.fromEntries(Object.entries(job.parameters).filter(([, value]) => value !== null));
 }
 
+/** The parameters that differ from their defaults, which a form can then go on filling in. */
+export function chosenParameters(job: Job, method: Method): Parameters {
+  const preset = method.presets?.[job.parameters.preset as string];
+  const chosen = method.parameters.filter(
+    ({ name, default: fallback }) => job.parameters[name] !== (preset?.[name] ?? fallback ?? null),
+  );
+  return Object.fromEntries(chosen.map(({ name }) => [name, job.parameters[name]]));
+}
+
 export function parameterText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
@@ -51,8 +60,10 @@ export function curlCommand(job: Job, needsToken: boolean): string {
 /** `procedure` holds the method's own sentences. */
 export function methodsParagraph(job: Job, method: Method, dataset: Dataset, procedure = "") {
   const stages = job.stages.map((stage) => `${stage.name} (n = ${count(stage.count)})`);
-  const parameters = Object.entries(givenParameters(job)).map(
-    ([name, value]) => `${name} = ${parameterText(value)}`,
+  const parameters = Object.entries(givenParameters(job)).map(([name, value]) =>
+    value === "auto" && job.summary?.[name]
+      ? `${name} = ${job.summary[name]} (chosen automatically)`
+      : `${name} = ${parameterText(value)}`,
   );
   return [
     `The expression matrix (${counted(dataset.gene_count, "row")},`,
@@ -61,7 +72,7 @@ export function methodsParagraph(job: Job, method: Method, dataset: Dataset, pro
     stages.length > 0 && `The stages were, in order, ${listed(stages)}.`,
     procedure,
     `The parameters were: ${parameters.join("; ")}.`,
-    method.citation && `Reference: ${method.citation}`,
+    method.citation && `Reference: ${method.citation.replace(/\.?$/, ".")}`,
   ]
     .filter(Boolean)
     .join(" ");

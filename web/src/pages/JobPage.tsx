@@ -7,7 +7,7 @@ import { Card, Notes, PageHeading, StageList, Tabs } from "../components/layout"
 import { Loaded } from "../components/Loaded";
 import { FilePrefix } from "../figures/Figure";
 import { duration } from "../format";
-import { givenParameters, isActive } from "../job/describe";
+import { chosenParameters, isActive } from "../job/describe";
 import { downloadReport } from "../job/report";
 import { Repeat, Summary, TABLES, tabsOf } from "../job/tabs";
 import { findMethod, useMethods } from "../methods";
@@ -82,7 +82,10 @@ function Actions(result: Result) {
       {job.status === "succeeded" && (
         <ActionButton action={() => downloadReport(result, methods)}>Download report</ActionButton>
       )}
-      <a class="button" href={runLink(job.dataset, job.method, givenParameters(job))}>
+      <a
+        class="button"
+        href={runLink(job.dataset, job.method, chosenParameters(job, result.method))}
+      >
         Change and rerun
       </a>
       <ActionButton

@@ -19,6 +19,13 @@ function initialParameters(method: Method, dataset: Dataset): Parameters {
 
 const isWide = ({ type }: Parameter) => ["stages", "where", "jobs", "job", "lists"].includes(type);
 
+function helpOf({ type, help, minimum, maximum }: Parameter): string {
+  if (type === "stages")
+    return "Earliest first. Drag a stage to move it, or onto another to merge the two.";
+  const isNarrow = minimum != null && maximum != null && maximum <= 100;
+  return isNarrow ? `${help} From ${minimum} to ${maximum}.` : help;
+}
+
 function RunForm({ dataset, method }: { dataset: Dataset; method: Method }) {
   const given: Parameters = {
     ...initialParameters(method, dataset),
@@ -41,12 +48,11 @@ function RunForm({ dataset, method }: { dataset: Dataset; method: Method }) {
   const fields = (parameters: Parameter[]) => (
     <div class="fields">
       {parameters.map((parameter) => {
-        const { name, help, minimum, maximum } = parameter;
-        const range = minimum != null && maximum != null && ` From ${minimum} to ${maximum}.`;
+        const { name } = parameter;
         const fallback = name === "stage_column" ? dataset.stage_column : parameter.default;
         return (
           <div key={name} class={isWide(parameter) ? "wide" : undefined}>
-            <Field name={name} label={label(name)} help={[help, range]} problem={problem}>
+            <Field name={name} label={label(name)} help={helpOf(parameter)} problem={problem}>
               {(labelling) => (
                 <ParameterInput
                   {...{ parameter, dataset, stageColumn, labelling }}

@@ -4,6 +4,7 @@ import { request } from "../api/client";
 import { useAction } from "../api/hooks";
 import type { Dataset } from "../api/types";
 import { PageHeading } from "../components/layout";
+import { FileExamples } from "../dataset/FileExamples";
 import { Field, OtherProblem } from "../form/Field";
 import { FileDrop } from "../form/FileDrop";
 import { percent } from "../format";
@@ -73,64 +74,69 @@ export function UploadPage() {
   }
 
   return (
-    <div class="stack narrow">
+    <div class="stack">
       <PageHeading title="Upload a study" />
-      <form
-        class="card stack"
-        onSubmit={(event) => {
-          const form = event.currentTarget;
-          event.preventDefault();
-          if (!busy) start(() => upload(form));
-        }}
-      >
-        {FILES.map((field) => (
-          <Field key={field.name} {...field} problem={problem}>
-            {(labelling) => (
-              <FileDrop
-                labelling={labelling}
-                file={files[field.name]}
-                onChange={(file) => setFiles((others) => ({ ...others, [field.name]: file }))}
-              />
-            )}
+      <div class="with-aside">
+        <form
+          class="card stack"
+          onSubmit={(event) => {
+            const form = event.currentTarget;
+            event.preventDefault();
+            if (!busy) start(() => upload(form));
+          }}
+        >
+          {FILES.map((field) => (
+            <Field key={field.name} {...field} problem={problem}>
+              {(labelling) => (
+                <FileDrop
+                  labelling={labelling}
+                  file={files[field.name]}
+                  onChange={(file) => setFiles((others) => ({ ...others, [field.name]: file }))}
+                />
+              )}
+            </Field>
+          ))}
+          <Field name="name" label="Name (optional)" problem={problem}>
+            {(labelling) => <input {...labelling} name="name" placeholder={files.matrix?.name} />}
           </Field>
-        ))}
-        <Field name="name" label="Name (optional)" problem={problem}>
-          {(labelling) => <input {...labelling} name="name" placeholder={files.matrix?.name} />}
-        </Field>
-        <details>
-          <summary>Unusual files</summary>
-          <div class="fields">
-            {OPTIONS.map(({ type, ...field }) => (
-              <Field key={field.name} {...field} problem={problem}>
-                {(labelling) =>
-                  type === "checkbox" ? (
-                    <input {...labelling} name={field.name} type="checkbox" value="true" />
-                  ) : (
-                    <input {...labelling} name={field.name} />
-                  )
-                }
-              </Field>
-            ))}
+          <details>
+            <summary>Unusual files</summary>
+            <div class="fields">
+              {OPTIONS.map(({ type, ...field }) => (
+                <Field key={field.name} {...field} problem={problem}>
+                  {(labelling) =>
+                    type === "checkbox" ? (
+                      <input {...labelling} name={field.name} type="checkbox" value="true" />
+                    ) : (
+                      <input {...labelling} name={field.name} />
+                    )
+                  }
+                </Field>
+              ))}
+            </div>
+          </details>
+          <OtherProblem problem={problem} fields={FIELDS} />
+          <div class="row">
+            <button class="primary" disabled={!files.matrix} aria-disabled={busy}>
+              Upload
+            </button>
+            {busy ? (
+              <>
+                <progress aria-label="Upload" value={sent} />
+                <span role="status">
+                  {sent < 1 ? `${percent(sent)} sent` : "Reading the files…"}
+                </span>
+                <button type="button" class="quiet" onClick={() => control.current?.abort()}>
+                  Cancel
+                </button>
+              </>
+            ) : (
+              <span class="muted">You put the stages in order afterwards.</span>
+            )}
           </div>
-        </details>
-        <OtherProblem problem={problem} fields={FIELDS} />
-        <div class="row">
-          <button class="primary" disabled={!files.matrix} aria-disabled={busy}>
-            Upload
-          </button>
-          {busy ? (
-            <>
-              <progress aria-label="Upload" value={sent} />
-              <span role="status">{sent < 1 ? `${percent(sent)} sent` : "Reading the files…"}</span>
-              <button type="button" class="quiet" onClick={() => control.current?.abort()}>
-                Cancel
-              </button>
-            </>
-          ) : (
-            <span class="muted">You put the stages in order afterwards.</span>
-          )}
-        </div>
-      </form>
+        </form>
+        <FileExamples />
+      </div>
     </div>
   );
 }

@@ -57,7 +57,7 @@ export function Fit({ job }: Result) {
       {({ items }) => (
         <Figure
           title="Parameter grid"
-          caption="Each cell is one setting of the cut-off between off and on (t), the width of the uncertain band around it (u), and the share of a stage's samples that must agree (mp). Its number, NF, counts the genes with a definite state in some stage, less the share that random values would give. The job used the outlined setting. Where its neighbours come close, the choice matters little."
+          caption="Each cell is one setting of the cut-off between off and on (t), the width of the uncertain band around it (u), and the share of a stage's samples that must agree (mp). Its number, NF, counts the genes with a definite state in some stage, less the share that random values would give. The job used the outlined setting."
           draw={(width) => drawGrid(width, job, items)}
           data={() => gridOf(items)}
         />

@@ -4,6 +4,7 @@ import { withQuery } from "../../api/client";
 import { useApi } from "../../api/hooks";
 import type { Job, Row, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
+import { WithFigure } from "../../components/WithFigure";
 import { STATE_NAMES, statesOf } from "../../components/ProfileBadge";
 import { FAINT, INK, MUTED } from "../../figures/colors";
 import { heading, plot, stacked } from "../../figures/drawing";
@@ -11,8 +12,8 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { legend } from "../../figures/legend";
 import { stageSpans } from "../../figures/samples";
-import { geneName, number } from "../../format";
-import { fdrOf } from "../../job/describe";
+import { geneName, number, percent } from "../../format";
+import { fdrOf, summaryNumber } from "../../job/describe";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
 import type { Result } from "../view";
@@ -91,7 +92,9 @@ function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
       }),
     ],
   });
-  const keys = STATE_KEYS.map((key) => ({ ...key, shape: "circle" as const }));
+  const keys = STATE_KEYS.filter(
+    ({ label }) => label !== STATE_NAMES[0] || data.band.high > data.band.low,
+  ).map((key) => ({ ...key, shape: "circle" as const }));
   return stacked(heading(width, geneName(row), remark), chart, legend(width, keys, "Sample"));
 }
 
@@ -108,7 +111,7 @@ function GenePlot({ job, row }: { job: Job; row: GeneRow }) {
       {(data) => (
         <Figure
           title={`${geneName(row)} by stage`}
-          caption={`${id}q = ${number(row.q)}, switch q = ${number(row.switch_q)}. Each point is a sample and each bar a stage's mean. The dashed line is the cut-off${data.band.high > data.band.low ? ", and a sample in the grey band is uncertain" : ""}. A stage is on or off when at least ${100 * Number(job.summary?.mp)}% of its samples are.`}
+          caption={`${id}q = ${number(row.q)}, switch q = ${number(row.switch_q)}. Each point is a sample and each bar a stage's mean. The dashed line is the cut-off${data.band.high > data.band.low ? ", and a sample in the grey band is uncertain" : ""}. A stage is on or off when at least ${percent(summaryNumber(job, "mp"))} of its samples are.`}
           draw={(width) => drawGene(width, data, row, remark)}
           data={() =>
             gridOf(
@@ -140,28 +143,31 @@ export function Genes(result: Result) {
   const rows = found.data?.items;
   const row = rows?.find(({ gene }) => gene === query.gene) ?? rows?.[0];
   return (
-    <div class="with-figure">
-      <Loaded from={found}>
-        {() =>
-          row ? (
-            <GenePlot key={row.gene} job={job} row={row} />
-          ) : (
-            <p class="placeholder">This job did not test {query.gene}.</p>
-          )
-        }
-      </Loaded>
-      <div class="screen-only">
-        <ResultTable
-          {...result}
-          table="genes"
-          columns={["symbol", "profile", "class", "onset", "switch_score", qColumn]}
-          defaults={{ sort }}
-          significance={{ column: qColumn, filters, isEmpty }}
-          controls={control}
-          rowLink={(_, other) => geneLink(job, other, query)}
-          isSelected={({ gene }) => gene === row?.gene}
-        />
-      </div>
-    </div>
+    <WithFigure
+      subject={query.gene ?? ""}
+      wideTable
+      figure={
+        <Loaded from={found}>
+          {() =>
+            row ? (
+              <GenePlot job={job} row={row} />
+            ) : (
+              <p class="placeholder">This job did not test {query.gene}.</p>
+            )
+          }
+        </Loaded>
+      }
+    >
+      <ResultTable
+        {...result}
+        table="genes"
+        columns={["symbol", "profile", "class", "onset", "switch_score", qColumn]}
+        defaults={{ sort }}
+        significance={{ column: qColumn, filters, isEmpty }}
+        controls={control}
+        rowLink={(_, other) => geneLink(job, other, query)}
+        isSelected={({ gene }) => gene === row?.gene}
+      />
+    </WithFigure>
   );
 }

@@ -1,7 +1,8 @@
 import { go, jobLink, setQuery, useQuery } from "../../address";
 import { withQuery } from "../../api/client";
-import { useApi } from "../../api/hooks";
+import { both, useApi } from "../../api/hooks";
 import { Controls, type Option, Select } from "../../components/controls";
+import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
 import { describeProfile } from "../../components/ProfileBadge";
 import { Figure } from "../../figures/Figure";
@@ -24,7 +25,8 @@ export function HeatMap({ job }: Result) {
   const loading = useApi<Omit<HeatMapData, "band">>(
     withQuery(`jobs/${job.id}/figures/heatmap`, { limit, ...selection.query, profile }),
   );
-  const profiles = useProfiles(job, { ...selection.query, lines: 0 }).data?.profiles ?? [];
+  const grouping = useProfiles(job, { ...selection.query, lines: 0 });
+  const profiles = grouping.data?.profiles ?? [];
   const controls = (
     <Controls>
       {selection.control}
@@ -51,12 +53,13 @@ export function HeatMap({ job }: Result) {
     </Controls>
   );
   return (
-    <Loaded from={loading}>
-      {(data) => {
+    <Loaded from={both(loading, grouping)}>
+      {([data]) => {
+        if (!data.genes.length) return <Card title="No gene has this profile">{controls}</Card>;
         const genes = [...data.genes].sort(byProfile);
         const total = selection.isEmpty ? genes.length : data.total;
         const part = genes.length < total ? `The best ${count(genes.length)} of ` : "";
-        const title = part + selection.describe(total);
+        const title = part + selection.describe(total) + (profile && `, profile ${profile}`);
         return (
           <Figure
             title="Heat map"

@@ -102,8 +102,9 @@ export function Profiles({ job }: Result) {
         const all = [...data.profiles].sort((a, b) => b.count - a.count);
         const shown = all.slice(0, panels).sort(bsm.byClass);
         const total = all.reduce((sum, profile) => sum + profile.count, 0);
-        const part = shown.length < all.length ? `the ${count(shown.length)} largest of ` : "";
-        const remark = `in ${part}${counted(all.length, "profile")}`;
+        const part =
+          shown.length < all.length ? `; the ${count(shown.length)} largest are shown` : "";
+        const remark = `They have ${counted(all.length, "profile")}${part}.`;
         function draw(width: number) {
           const across = Math.max(1, Math.floor(width / Math.max(240, 34 * data.stages.length)));
           const parts = shown.map((profile) => {
@@ -121,7 +122,7 @@ export function Profiles({ job }: Result) {
             }
             return panel;
           });
-          const title = heading(width, selection.describe(total), remark, 0);
+          const title = heading(width, `${selection.describe(total)}.`, remark, 0);
           return flowed([title, ...parts], width, 8);
         }
         return (

@@ -48,7 +48,7 @@ function ChanceSwitches({ job, switches }: { job: Job; switches: number }) {
 function byProfile(job: Job): string {
   const genes = summaryNumber(job, "significant");
   return genes
-    ? `By profile, ${counted(genes, "gene has", "genes have")} states that depend on the stage, with or without a full switch; chance would explain ${aboutCount(fdrOf(job) * genes)} of those.`
+    ? `By profile, ${counted(genes, "gene depends", "genes depend")} on the stage, with or without a full switch (${aboutCount(fdrOf(job) * genes)} by chance).`
     : "No gene's profile is significant by itself.";
 }
 

@@ -39,7 +39,7 @@ export function useSelection(job: Job) {
         : `${counted(genes, "gene")} found by ${name}, ${qColumn.replace("_", " ")} ≤ ${fdrOf(job)}`,
     control: (
       <Select
-        label="Genes found by"
+        label="Found by"
         value={by}
         options={[
           ["switch", `switch score (${count(counts.switch)})`],

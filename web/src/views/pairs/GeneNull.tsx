@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { setQuery, useQuery } from "../../address";
 import { withQuery } from "../../api/client";
 import { both, useApi } from "../../api/hooks";
+import type { Job } from "../../api/types";
 import { Controls, Search } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { FAINT, INK, MUTED } from "../../figures/colors";
@@ -80,7 +81,12 @@ function drawRatios(width: number, ratios: Ratios, stages: string[]) {
   return stacked(heading(width, title, remarks.filter(Boolean).join(", ")), chart);
 }
 
-function NullFigure({ data, stages }: { data: NullData; stages: string[] }) {
+function NullFigure({ data, job }: { data: NullData; job: Job }) {
+  const stages = stageNames(job);
+  const source =
+    job.parameters.selection === "nominal"
+      ? "that curve"
+      : "shuffles of the labels, not from that curve";
   const draw = (width: number) =>
     stacked(
       legend(
@@ -91,12 +97,16 @@ function NullFigure({ data, stages }: { data: NullData; stages: string[] }) {
         ],
         geneName(data),
       ),
-      flowed(data.directions.map((one) => drawRatios(Math.floor(width / 2), one, stages))),
+      flowed(
+        data.directions.map((one) =>
+          drawRatios(Math.floor(width / data.directions.length), one, stages),
+        ),
+      ),
     );
   return (
     <Figure
       title={`${geneName(data)} and its fitted null`}
-      caption={`The histograms count the gene's ratios with all of its ${counted(data.partners, "partner")}; z is Fisher's transform of the correlation. The curve is what a random drift of z would give (mean ${number(data.mean)}, standard deviation ${number(data.sd)}, step variance ${number(data.step_variance)}). A pair is kept when its ratio lies beyond the bars of both of its genes.`}
+      caption={`The histograms count the gene's ratios with all of its ${counted(data.partners, "partner")}; z is Fisher's transform of the correlation. The curve is what a random drift of z would give (mean ${number(data.mean)}, standard deviation ${number(data.sd)}, step variance ${number(data.step_variance)}). The bars come from ${source}. A pair is kept when its ratio lies beyond the bars of both of its genes.`}
       draw={draw}
       data={() =>
         gridOf(
@@ -128,7 +138,7 @@ export function GeneNull({ job }: Result) {
         />
       </Controls>
       <Loaded from={both(defaults, loading)}>
-        {([, data]) => <NullFigure data={data} stages={stageNames(job)} />}
+        {([, data]) => <NullFigure data={data} job={job} />}
       </Loaded>
     </div>
   );

@@ -7,7 +7,8 @@ import { Loaded } from "../../components/Loaded";
 import { INK } from "../../figures/colors";
 import { gridOf } from "../../figures/export";
 import type { Key } from "../../figures/legend";
-import { type Graph, Network } from "../../figures/Network";
+import type { Graph } from "../../figures/graphLayout";
+import { Network } from "../../figures/Network";
 import { count, counted, shortened } from "../../format";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
@@ -15,7 +16,7 @@ import type { Result } from "../view";
 import * as pairs from "./pair";
 
 const HUB_DEGREE = 5;
-const MOST_LABELS = 110;
+const MOST_LABELS = 180;
 const GENE_COLOR = "#98a3b0";
 
 function graphOf(found: pairs.Pair[], colors?: Map<string, string>): Graph {
@@ -28,8 +29,8 @@ function graphOf(found: pairs.Pair[], colors?: Map<string, string>): Graph {
   return {
     nodes: nodes.map(([id, { name, degree }], rank) => ({
       id,
-      label: !isCrowded || (degree > 1 && rank < 40) ? shortened(name, 20) : "",
-      tip: `${name}\n${counted(degree, "pair")} here`,
+      label: !isCrowded || (degree > 1 && rank < 60) ? shortened(name, 20) : "",
+      tip: `${name}${name === id ? "" : ` (${id})`}\n${counted(degree, "pair")} here`,
       color: colors ? (colors.get(id) ?? GENE_COLOR) : degree >= HUB_DEGREE ? INK : GENE_COLOR,
       radius: Math.min(16, 2.5 + 1.8 * Math.sqrt(degree)),
     })),
@@ -136,7 +137,13 @@ export function PairNetwork(result: Result) {
       </Loaded>
       {method.tables.some(({ name }) => name === "hubs") && (
         <div class="screen-only">
-          <ResultTable {...result} table="hubs" pageSize={10} rowLink={hubLink} />
+          <ResultTable
+            {...result}
+            table="hubs"
+            columns={["symbol", "gene", "gains", "losses"]}
+            pageSize={10}
+            rowLink={hubLink}
+          />
         </div>
       )}
     </div>

@@ -4,8 +4,9 @@ import { withQuery } from "../../api/client";
 import { useApi } from "../../api/hooks";
 import type { Job, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
-import { FAINT, INK, stageColors } from "../../figures/colors";
-import { drawing, flowed, heading, plot, stacked } from "../../figures/drawing";
+import { WithFigure } from "../../components/WithFigure";
+import { FAINT, INK, MUTED, stageColors } from "../../figures/colors";
+import { drawing, fitted, flowed, heading, plot, stacked } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
 import { stageOfSamples } from "../../figures/samples";
 import { number } from "../../format";
@@ -13,7 +14,7 @@ import { fdrOf } from "../../job/describe";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
 import type { Result } from "../view";
-import { directionOf, genesOf, type Pair, pairLink, pairName } from "./pair";
+import { directionOf, distinctNames, genesOf, type Pair, pairLink, pairName } from "./pair";
 
 function pointsOf({ stages, samples, genes: [a, b] }: TestedValues) {
   const stageOf = stageOfSamples(stages);
@@ -28,13 +29,13 @@ function pointsOf({ stages, samples, genes: [a, b] }: TestedValues) {
 /** Both stages get the same axes, so that a change of level or spread is seen for what it is. */
 function drawPair(width: number, pair: Pair, data: TestedValues, isSignificant: boolean) {
   const points = pointsOf(data);
-  const [a, b] = genesOf(pair);
+  const [a = "", b = ""] = distinctNames(pair);
   const side = Math.min(400, Math.floor(width / 2));
   const axis = (label: string, values: number[]) => ({
     label,
     domain: [Math.min(...values), Math.max(...values)],
     inset: 10,
-    ticks: 5,
+    ticks: side < 320 ? 4 : 6,
   });
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const panels = data.stages.map(({ name, count }, index) => {
@@ -44,8 +45,8 @@ function drawPair(width: number, pair: Pair, data: TestedValues, isSignificant: 
       height: side,
       marginTop: 4,
       marginRight: 6,
-      x: axis(a.name, xs),
-      y: axis(b.name, ys),
+      x: axis(fitted(a, side - 60), xs),
+      y: axis(fitted(b, side - 60), ys),
       marks: [
         Plot.frame({ stroke: FAINT }),
         Plot.dot(own, {
@@ -64,13 +65,13 @@ function drawPair(width: number, pair: Pair, data: TestedValues, isSignificant: 
     const r = (index ? pair.r_late : pair.r_early).toFixed(2).replace("-", "−");
     return stacked(heading(side, name, `r = ${r}, n = ${count}`), chart);
   });
-  const footer = `Axes: ${data.unit}.${isSignificant ? "" : " Not significant."}`;
+  const footer = `${data.unit} on all axes.${isSignificant ? "" : " Not significant."}`;
   return stacked(
     flowed(panels),
     drawing(
-      side,
-      20,
-      <text x={56} y={14}>
+      2 * side,
+      26,
+      <text x={56} y={20} fill={MUTED}>
         {footer}
       </text>,
     ),
@@ -97,10 +98,10 @@ function PairPlot({ job, pair }: { job: Job; pair: Pair }) {
               {job.parameters.correlation === "spearman" && "r is Spearman's correlation. "}
               <span class="screen-only">
                 See the neighbourhood of{" "}
-                {genes.map(({ id, name }, index) => (
+                {genes.map(({ id }, index) => (
                   <>
                     {index > 0 && " or "}
-                    <a href={jobLink(job, "network", { gene: id })}>{name}</a>
+                    <a href={jobLink(job, "network", { gene: id })}>{distinctNames(pair)[index]}</a>
                   </>
                 ))}
                 .
@@ -129,25 +130,27 @@ export function Pairs(result: Result) {
   });
   const pair = found.data?.items[0];
   return (
-    <div class="with-figure">
-      <Loaded from={found}>
-        {() =>
-          pair ? (
-            <PairPlot key={`${pair.gene_a} ${pair.gene_b}`} job={job} pair={pair} />
-          ) : (
-            <p class="placeholder">There is no pair to show.</p>
-          )
-        }
-      </Loaded>
-      <div class="screen-only">
-        <ResultTable
-          {...result}
-          table="pairs"
-          columns={["symbol_a", "symbol_b", "direction", "r_early", "r_late", "score", "q"]}
-          rowLink={(_, row) => pairLink(job, row, query)}
-          isSelected={(row) => row.gene_a === pair?.gene_a && row.gene_b === pair?.gene_b}
-        />
-      </div>
-    </div>
+    <WithFigure
+      subject={`${query.a} ${query.b}`}
+      figure={
+        <Loaded from={found}>
+          {() =>
+            pair ? (
+              <PairPlot job={job} pair={pair} />
+            ) : (
+              <p class="placeholder">There is no pair to show.</p>
+            )
+          }
+        </Loaded>
+      }
+    >
+      <ResultTable
+        {...result}
+        table="pairs"
+        columns={["symbol_a", "symbol_b", "direction", "r_early", "r_late", "score", "q"]}
+        rowLink={(_, row) => pairLink(job, row, query)}
+        isSelected={(row) => row.gene_a === pair?.gene_a && row.gene_b === pair?.gene_b}
+      />
+    </WithFigure>
   );
 }

@@ -37,7 +37,8 @@ function PairHeadline({ job }: Result) {
         <>
           <strong>{counted(significant, "gene pair")}</strong>{" "}
           {significant === 1 ? "changes its" : "change their"} co-expression from {early} to {late}.
-          Chance would explain {aboutCount(fdrOf(job) * significant)} of them.
+          Chance would explain{" "}
+          {aboutCount(Math.min(fdrOf(job) * significant, value("expected_by_chance")))} of them.
         </>
       }
     >

@@ -44,10 +44,14 @@ export function genesOf(pair: Pair) {
   ] as const;
 }
 
+/** Two probes of one gene are told apart by their ids. */
+export function distinctNames(pair: Pair): string[] {
+  const isSameGene = pair.symbol_a !== null && pair.symbol_a === pair.symbol_b;
+  return genesOf(pair).map(({ id, name }) => (isSameGene ? `${name} (${id})` : name));
+}
+
 export function pairName(pair: Pair): string {
-  return genesOf(pair)
-    .map((gene) => gene.name)
-    .join(" and ");
+  return distinctNames(pair).join(" and ");
 }
 
 export function pairTip(pair: Pair): string {

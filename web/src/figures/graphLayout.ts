@@ -1,0 +1,142 @@
+// Places a graph's nodes, and decides which of them have room for a label.
+
+import * as force from "d3-force";
+import { textWidth } from "./drawing";
+
+export interface GraphNode {
+  id: string;
+  /** Empty for none. */
+  label: string;
+  tip: string;
+  color: string;
+  radius: number;
+}
+
+export interface GraphEdge {
+  source: string;
+  target: string;
+  tip: string;
+  color: string;
+  dashed?: boolean;
+}
+
+export interface Graph {
+  /** The most important first: where labels collide, theirs stay. */
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+export type PlacedNode = GraphNode & { x: number; y: number };
+
+export const LABEL_SIZE = 11;
+
+/** The rectangle of a node's label, which stands above it. */
+function labelBox({ label, x, y, radius }: PlacedNode) {
+  const half = textWidth(label) * 0.46;
+  const bottom = y - radius - 1;
+  return { left: x - half, right: x + half, top: bottom - LABEL_SIZE, bottom };
+}
+
+function dropCollidingLabels(nodes: PlacedNode[]) {
+  const taken: ReturnType<typeof labelBox>[] = [];
+  for (const node of nodes.filter(({ label }) => label)) {
+    const box = labelBox(node);
+    const collides = taken.some(
+      ({ left, right, top, bottom }) =>
+        box.left < right && left < box.right && box.top < bottom && top < box.bottom,
+    );
+    if (collides) node.label = "";
+    else taken.push(box);
+  }
+}
+
+interface Component {
+  nodes: PlacedNode[];
+  edges: GraphEdge[];
+}
+
+function componentsOf(nodes: PlacedNode[], edges: GraphEdge[]): Component[] {
+  const parents = new Map<string, string>();
+  const rootOf = (id: string): string => (parents.has(id) ? rootOf(parents.get(id) ?? id) : id);
+  for (const { source, target } of edges) {
+    if (rootOf(source) !== rootOf(target)) parents.set(rootOf(target), rootOf(source));
+  }
+  const components = new Map(
+    nodes.map(({ id }): [string, Component] => [rootOf(id), { nodes: [], edges: [] }]),
+  );
+  for (const node of nodes) components.get(rootOf(node.id))?.nodes.push(node);
+  for (const edge of edges) components.get(rootOf(edge.source))?.edges.push(edge);
+  return [...components.values()];
+}
+
+function arrange({ nodes, edges }: Component, edgeLength: number) {
+  const links = force
+    .forceLink<PlacedNode, GraphEdge>(edges.map((edge) => ({ ...edge })))
+    .id((node) => node.id)
+    .distance(edgeLength);
+  const room = (node: PlacedNode) =>
+    Math.max(node.radius + 6, node.label ? Math.max(17, textWidth(node.label) * 0.48) : 0);
+  const ticks = nodes.length > 400 ? 40 : 80;
+  // Nodes get their size only once they have passed each other, or the graph stays tangled.
+  force
+    .forceSimulation(nodes)
+    .stop()
+    .force("links", links)
+    .force("charge", force.forceManyBody().strength(-2 * edgeLength))
+    .force("x", force.forceX().strength(0.07))
+    .force("y", force.forceY().strength(0.14))
+    .alphaDecay(2 / ticks)
+    .tick(ticks)
+    .force("room", force.forceCollide(room).iterations(2))
+    .tick(ticks);
+}
+
+/** The rectangle around nodes and their labels. */
+export function boundsOf(nodes: PlacedNode[], margin: number) {
+  const boxes = nodes.map(labelBox);
+  const left = Math.min(...boxes.map((box) => box.left)) - margin;
+  const top = Math.min(...boxes.map((box) => box.top)) - margin;
+  const right = Math.max(...boxes.map((box) => box.right)) + margin;
+  const bottom = Math.max(...nodes.map((node) => node.y + node.radius)) + margin;
+  return { left, top, width: right - left, height: bottom - top };
+}
+
+/** Stands the components in columns, the widest first, to fill a landscape frame. */
+function pack(components: Component[]) {
+  const boxes = components
+    .map(({ nodes }) => ({ nodes, ...boundsOf(nodes, 12) }))
+    .sort((a, b) => b.width - a.width);
+  const area = boxes.reduce((sum, box) => sum + box.width * box.height, 0);
+  const height = Math.max(Math.sqrt(area * 0.7), ...boxes.map((box) => box.height));
+  const columns: { left: number; width: number; used: number }[] = [];
+  for (const box of boxes) {
+    let column = columns.find(({ used }) => used + box.height <= height);
+    if (!column) {
+      column = {
+        left: columns.reduce((sum, { width }) => sum + width, 0),
+        width: box.width,
+        used: 0,
+      };
+      columns.push(column);
+    }
+    for (const node of box.nodes) {
+      node.x += column.left + (column.width - box.width) / 2 - box.left;
+      node.y += column.used - box.top;
+    }
+    column.used += box.height;
+  }
+}
+
+/** The same graph always gets the same places. */
+export function layOut({ nodes, edges }: Graph): PlacedNode[] {
+  const placed = nodes.map((node) => ({ ...node, x: NaN, y: NaN }));
+  const components = componentsOf(placed, edges);
+  for (const component of components) {
+    // A dense module needs longer edges, or it shrinks to a knot.
+    const density = component.edges.length / component.nodes.length;
+    arrange(component, (nodes.length < 40 ? 80 : 34) * Math.sqrt(Math.max(1, density)));
+  }
+  pack(components);
+  dropCollidingLabels(placed);
+  return placed;
+}
