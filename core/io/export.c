@@ -9,18 +9,22 @@ static bool could_run_as_formula(const char *text) {
     return *text && strchr("=+-@\t\r\n", *text);
 }
 
+/* A spreadsheet may split a line at another separator than ours, and then pays no heed to our
+ * quotes. So whatever follows any separator is guarded like the start of a cell. */
 static void append_text(GString *out, ExportFormat format, const char *text, bool guarded) {
-    /* Much of Europe opens CSV with the semicolon as its separator. */
     bool quoted = strpbrk(text, format == EXPORT_CSV ? "\"\r\n\t,;" : "\"\r\n\t");
     if (quoted)
         g_string_append_c(out, '"');
-    if (guarded && could_run_as_formula(text))
-        g_string_append_c(out, '\'');
-    for (const char *quote; quoted && (quote = strchr(text, '"')); text = quote + 1) {
-        g_string_append_len(out, text, quote + 1 - text);
-        g_string_append_c(out, '"');
+    while (*text) {
+        if (guarded && could_run_as_formula(text))
+            g_string_append_c(out, '\'');
+        size_t length = strcspn(text, "\"\r\n\t,;");
+        length += text[length] != '\0';
+        g_string_append_len(out, text, (gssize)length);
+        if (text[length - 1] == '"')
+            g_string_append_c(out, '"');
+        text += length;
     }
-    g_string_append(out, text);
     if (quoted)
         g_string_append_c(out, '"');
 }

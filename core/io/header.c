@@ -137,8 +137,8 @@ static Row *choose_header(const Table *table, const Body *body, const GPtrArray 
                    : best;
     /* A header much narrower than its rows: the rows are ragged, and will be called so. */
     Row *narrow = fullest(rows, r);
-    if (narrow && narrow->filled > 1 && is_corner_name(narrow->cells[0]) &&
-        !is_corner_name(first_data->cells[0]))
+    if (narrow && narrow->filled > 1 && is_corner_name(narrow->cells[0]) && *first_data->cells[0] &&
+        !name_means(first_data->cells[0], MEANS_GENE | MEANS_SAMPLE))
         return narrow;
     if (is_corner_name(first_data->cells[0]))
         return first_data;
@@ -190,7 +190,7 @@ static bool check_short_header(const Table *table, const Body *body, const GPtrA
                                          header->extent, error);
         }
     }
-    if (header->count + 1 == body->cell_count && header->count == body->extent &&
+    if (header->count + 1 == body->cell_count && header->extent == body->extent &&
         !is_corner_name(corner) && !source_is_workbook(table->source))
         return table_fail(table, header->line, error,
                           "the rows end with an empty cell that the header lacks, so \"%.60s\" "

@@ -76,11 +76,12 @@ static size_t column_meaning(const Layout *layout, size_t from, unsigned meaning
 /* A first column of numbers under an unknown name is the first sample unless it is like ids. */
 static bool first_column_is_values(const Evidence *evidence) {
     const char *name = layout_name(evidence->layout, 0), *next = layout_name(evidence->layout, 1);
-    if (evidence->tallies[0].numbers <= evidence->tallies[0].texts || is_corner_name(name))
+    if (evidence->tallies[0].numbers <= evidence->tallies[0].texts || !*name ||
+        name_means(name, MEANS_GENE | MEANS_SAMPLE))
         return false;
     size_t stem = strcspn(name, "0123456789"), number;
-    if (evidence->layout->samples_in_rows ? !name_means(name, MEANS_LABEL)
-                                          : name[stem] && strncmp(name, next, stem) == 0)
+    if ((evidence->layout->samples_in_rows && !name_means(name, MEANS_LABEL | MEANS_ROW_NUMBER)) ||
+        (name[stem] && stem > 0 && strncmp(name, next, stem) == 0))
         return true;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t r = 0; r < evidence->rows->len; r++) {

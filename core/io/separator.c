@@ -11,10 +11,12 @@ static const struct {
 } kinds[SEPARATOR_KINDS] = {{'\t', 0}, {';', 1}, {',', 1}, {' ', 2}, {'|', 2}};
 
 void separator_vote(SeparatorVotes *votes, const char *line, size_t length) {
-    size_t counts[256] = {0};
+    size_t counts[256] = {0}, quotes = 0;
+    for (size_t i = 0; i < length; i++)
+        quotes += line[i] == '"';
     bool quoted = false;
     for (size_t i = 0; i < length; i++) {
-        quoted ^= line[i] == '"';
+        quoted ^= line[i] == '"' && quotes % 2 == 0;
         bool idle_space = line[i] == ' ' && (i == 0 || i + 1 == length || line[i + 1] == ' ');
         counts[(unsigned char)line[i]] += !quoted && !idle_space;
     }

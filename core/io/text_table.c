@@ -74,7 +74,10 @@ static void find_header(const Table *table, RowTest is_data, const void *context
     size_t first = first_table_row(text->rows, is_data, context);
     Row *row = row_at(text->rows, first), *commented = comment_above(text, row);
     bool is_header = has_name_meaning(row, MEANS_SAMPLE | MEANS_GENE) ||
-                     !(is_data(row, context) || (commented && recurs(text->rows, first)));
+                     !(is_data(row, context) ||
+                       (commented && (recurs(text->rows, first) ||
+                                      (name_means(commented->cells[0], MEANS_SAMPLE | MEANS_GENE) &&
+                                       !has_name_meaning(row, MEANS_LABEL)))));
     if (commented && !is_header)
         row_uncomment(commented);
     text->header = is_header ? row : commented;
@@ -88,11 +91,17 @@ static void find_header(const Table *table, RowTest is_data, const void *context
 static bool header_is_short(const TextTable *text) {
     const Row *header = text->header;
     size_t longer = 0, filled = 0;
+    g_autoptr(GHashTable) seconds = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t r = 0; r < text->rows->len; r++) {
         longer += row_at(text->rows, r)->count > header->extent;
         filled += row_at(text->rows, r)->extent == header->extent + 1;
+        g_hash_table_add(seconds, (void *)row_cell(row_at(text->rows, r), 1));
     }
-    return *header->cells[0] && longer == text->rows->len && 2 * filled > text->rows->len;
+    /* Where "sample" would come to stand above labels, the rows are too long instead. */
+    bool misplaced = name_means(header->cells[0], MEANS_SAMPLE) &&
+                     2 * g_hash_table_size(seconds) <= text->rows->len;
+    return *header->cells[0] && !misplaced && longer == text->rows->len &&
+           2 * filled > text->rows->len;
 }
 
 bool text_table_read(Table *table, RowTest is_data, const void *context, TextTable *text,
