@@ -2,6 +2,7 @@
 # make run        install what is missing, build, and serve the example on 127.0.0.1:8080
 # make test       install what is missing, build, and run every test
 # make lint       formatters, linters and type checks
+# make fuzz       run each libFuzzer target for FUZZ_SECONDS; FUZZ="matrix sheet" picks some
 # make bench      measure against the alternatives; BENCH="sig upload" picks some
 #
 # SANITIZE=address or SANITIZE=thread builds into a folder of its own.
@@ -13,6 +14,7 @@ PARALLEL := $(MAKE) --no-print-directory -j$(shell nproc)
 LIBRARIES := glib-2.0 libmicrohttpd gnutls jansson sqlite3 openblas zlib libarchive expat xlsxwriter
 CFLAGS ?= -O2 -g
 SANITIZE_address := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_fuzz := $(SANITIZE_address) -fsanitize=fuzzer-no-link
 SANITIZE_thread := -O1 -fsanitize=thread
 # Fused multiply-adds would make a result depend on the processor.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -I. \
@@ -21,7 +23,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -I.
 LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 COMPILE = $(CC) $(LANGUAGE) -ftree-vectorize $(CPPFLAGS) $(CFLAGS) $(SANITIZE_$(SANITIZE))
 # OpenBLAS, not gslcblas, serves GSL.
-LDLIBS = -Wl,--as-needed -lgsl -lcsv $(shell pkg-config --libs $(LIBRARIES)) -lm
+LDLIBS = -Wl,--as-needed -lgsl $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 sources = $(sort $(shell find $(1) -name '$(2)' -not -path '*/node_modules/*' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -33,7 +35,7 @@ TEST_SUPPORT := $(call sources,tests/support,*.c)
 C_FILES := $(call sources,core server tests,*.[ch])
 
 .PHONY: all program deps run test test-c test-unit test-api test-browser lint lint-c lint-web \
-	format bench clean
+	format fuzz bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -108,6 +110,26 @@ test:
 	@$(MAKE) --no-print-directory test-c
 	@$(MAKE) --no-print-directory test-browser
 	@$(MAKE) --no-print-directory test-c SANITIZE=address
+
+# Fuzzing. What it has learnt stays in build/fuzz/corpus, and an input that fails in build/fuzz.
+
+FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SECONDS ?= 600
+FUZZED := $(call sources,core/base core/data core/io,*.c) tests/fuzz/fuzz.c tests/support/zip.c
+
+$(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(call objects,$(FUZZED))
+	@$(COMPILE) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+fuzz-%: $(BUILD)/%_fuzz
+	@mkdir -p $(BUILD)/corpus/$*
+	@G_SLICE=always-malloc $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
+		-artifact_prefix=$<- $(BUILD)/corpus/$* tests/fuzz/seeds/$* 2>$<.log || \
+		{ tail -n 60 $<.log; exit 1; }
+	@echo "  FUZZ $*: $$(tail -n 1 $<.log)"
+
+fuzz:
+	@scripts/deps build fuzz
+	@$(PARALLEL) -k CC=clang SANITIZE=fuzz $(addprefix fuzz-,$(FUZZ))
 
 # Linters
 

@@ -152,7 +152,8 @@ static bool continues_header(const Table *table, const Body *body, const Row *ro
         return true;
     Words words = words_above_values(body, row);
     return covers(body, words.words) &&
-           (is_corner_name(row->cells[0]) || words.measures == words.words);
+           (!*row->cells[0] || name_means(row->cells[0], MEANS_GENE | MEANS_SAMPLE) ||
+            words.measures == words.words);
 }
 
 /* Firehose gives some samples several columns, each under the sample's name. The first is the
