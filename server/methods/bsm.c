@@ -194,6 +194,19 @@ static bool run_bsm(Run *run, GError **error) {
     return true;
 }
 
+static bool rank_bsm(const Run *job, Matrix *matrix, const Design *design, Task task, size_t *order,
+                     GError **error) {
+    BsmOptions options = bsm_options(job);
+    Preparation preparation = run_preparation(job);
+    if (!prepare_detected(matrix, design, &preparation, task_part(task, 0, 0.1), NULL, error))
+        return false;
+    g_autoptr(BsmResult) result =
+        bsm_run(matrix, design, &options, task_part(task, 0.1, 1), NULL, error);
+    for (size_t i = 0; result && i < result->gene_count; i++)
+        order[i] = result->genes[i].row;
+    return result;
+}
+
 const Method bsm_method = {
     .name = "bsm",
     .title = "Switching genes (BSM)",
@@ -208,4 +221,5 @@ const Method bsm_method = {
     .tables = (const ResultTable *const[]){&genes_table, &profiles_table, &grid_table, NULL},
     .plan = plan_bsm,
     .run = run_bsm,
+    .rank_genes = rank_bsm,
 };

@@ -4,8 +4,10 @@
 
 #include <jansson.h>
 
-#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/data/matrix.h"
 #include "core/data/table.h"
+#include "core/prep/design.h"
 
 typedef enum {
     PARAMETER_INTEGER,
@@ -83,6 +85,10 @@ typedef struct {
      * submitted, and not again: `run` cannot count on anything that it leaves behind. */
     bool (*plan)(Run *run, Estimate *estimate, GError **error);
     bool (*run)(Run *run, GError **error);
+    /* For a method that lists genes: does as `job` did, on other samples, for cross-validation. It
+     * may drop rows of the uploaded `matrix`, and fills `order` with the rest, best first. */
+    bool (*rank_genes)(const Run *job, Matrix *matrix, const Design *design, Task task,
+                       size_t *order, GError **error);
 } Method;
 
 /* All methods, ending with NULL. */

@@ -70,6 +70,14 @@ GPtrArray *collections_load(Store *store, const char *id, GError **error) {
     return transaction_end(transaction, error) ? g_steal_pointer(&sets) : NULL;
 }
 
+char *collections_with_set(Store *store, const char *set, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, READ);
+    int64_t id = query_one_integer(query_new(
+        transaction, "SELECT max(collection) FROM gene_sets WHERE name = ?", sql_text(set)));
+    return transaction_end(transaction, error) && id ? g_strdup_printf("%" G_GINT64_FORMAT, id)
+                                                     : NULL;
+}
+
 bool collections_delete(Store *store, const char *id, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     json_decref(select_collection(transaction, id));

@@ -12,4 +12,7 @@ json_t *collections_get(Store *store, const char *id, GError **error);
 json_t *collections_list(Store *store, Page page, GError **error);
 /* As gene_sets_new holds them. */
 GPtrArray *collections_load(Store *store, const char *id, GError **error);
+/* The id of the newest collection that has a set of this name; NULL for none, or with an error. The
+ * caller frees it. */
+char *collections_with_set(Store *store, const char *set, GError **error);
 bool collections_delete(Store *store, const char *id, GError **error);

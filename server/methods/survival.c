@@ -1,0 +1,305 @@
+#include "core/survival/survival.h"
+
+#include "core/base/text.h"
+#include "server/methods/rechoose.h"
+#include "server/methods/stages.h"
+
+enum { MOST_GENES = 5000, EXAMPLES = 4 };
+
+static const Parameter survival_parameters[] = {
+    {"job", PARAMETER_JOB,
+     "The job whose genes form the signature. It may belong to another data set: genes then match "
+     "by symbol.",
+     .choices = NAMES(GENE_METHODS), .basic = true, .any_dataset = true},
+    TOP_PARAMETER,
+    {"genes", PARAMETER_NAMES, "In place of a job: the signature's row ids or symbols.",
+     .basic = true},
+    {"time_column", PARAMETER_COLUMN, "The time to the event, or to the last follow-up.",
+     .required = true, .basic = true},
+    {"event_column", PARAMETER_COLUMN, "Whether the event happened, such as 1/0 or Dead/Alive.",
+     .required = true, .basic = true},
+    {"event_values", PARAMETER_NAMES,
+     "The values that mean an event, where the column's spelling leaves doubt."},
+    {"covariates", PARAMETER_COLUMNS,
+     "Columns such as stage or age. The risk score is then what the genes add to them.",
+     .basic = true},
+    PATIENT_PARAMETER,
+    {"penalty", PARAMETER_NUMBER,
+     "The ridge penalty. By default none with 10 events a gene, else chosen by cross-validation.",
+     NULL, 0, 1e9},
+    {"permutations", PARAMETER_INTEGER, "The most shuffles of the outcomes to make for logrank_p.",
+     "1000", 1, 1e6},
+    {"where", PARAMETER_WHERE, "Use only patients that have one of these values in each column."},
+    {"exclude_samples", PARAMETER_NAMES, "Samples to leave out, by name."},
+    {"scale", PARAMETER_CHOICE, "What the values are: linear, log2(x + 1) of such, or other.",
+     "\"auto\"", .choices = NAMES("auto", "linear", "log2_plus_1", "other")},
+    {0},
+};
+
+static const ResultTable coefficients_table = {
+    "coefficients",
+    "survival_coefficients",
+    "The Cox model fitted on all patients.",
+    (const Column[]){
+        {"gene", COLUMN_GENE, "The row's id."},
+        {"symbol", COLUMN_SYMBOL, "Its symbol."},
+        {"coefficient", COLUMN_NUMBER,
+         "The log hazard ratio for one unit of its normalised value."},
+        {0},
+    },
+};
+
+static const ResultTable curves_table = {
+    "curves",
+    "survival_curves",
+    "Each risk group's Kaplan-Meier curve: its start, and every time at which a patient leaves it.",
+    (const Column[]){
+        {"group", COLUMN_TEXT, "low or high risk."},
+        {"time", COLUMN_NUMBER, "In the unit of the time column."},
+        {"survival", COLUMN_NUMBER, "The share without an event up to and including this time."},
+        {"at_risk", COLUMN_INTEGER, "The patients followed until at least this time."},
+        {"events", COLUMN_INTEGER, "Those with an event at this time."},
+        {"censored", COLUMN_INTEGER, "Those last seen without one at this time."},
+        {"lower", COLUMN_NUMBER, "The lower 95% confidence limit of survival."},
+        {"upper", COLUMN_NUMBER, "The upper limit."},
+        {0},
+    },
+};
+
+static const ResultTable risks_table = {
+    "risks",
+    "survival_risks",
+    "Each patient's score from the model that was fitted without them, by time.",
+    (const Column[]){
+        {"sample", COLUMN_TEXT, "The sample's name."},
+        {"score", COLUMN_NUMBER, "The risk score, in standard deviations."},
+        {"group", COLUMN_TEXT, "high above the median score, else low."},
+        {"time", COLUMN_NUMBER, "The time to the event, or to the last follow-up."},
+        {"event", COLUMN_INTEGER, "1 for an event, 0 for a censored time."},
+        {0},
+    },
+};
+
+static const Column survival_summary[] = {
+    {"logrank_p", COLUMN_NUMBER,
+     "The chance that shuffled outcomes make the high-risk group fare as badly."},
+    {"concordance", COLUMN_NUMBER,
+     "The share of pairs of patients whose scores order their outcomes rightly; 0.5 is chance."},
+    {"hazard_ratio", COLUMN_NUMBER, "Of the high-risk group against the low."},
+    {"logrank_chi_square", COLUMN_NUMBER, "The log-rank statistic of the two groups."},
+    {"shuffles", COLUMN_INTEGER, "The shuffles that logrank_p rests on."},
+    {"patients", COLUMN_INTEGER, "The patients with an outcome."},
+    {"events", COLUMN_INTEGER, "Those with an event."},
+    {"genes", COLUMN_INTEGER, "The rows in the signature."},
+    {"penalty", COLUMN_NUMBER, "The ridge penalty of the model fitted on all patients."},
+    {"scale", COLUMN_TEXT, "The scale that the values were taken to have."},
+    {"normalize", COLUMN_TEXT, "The normalisation that was applied."},
+    {0},
+};
+
+static Cohort *read_cohort(Run *run, GError **error) {
+    g_auto(GStrv) event_values = run_names(run, "event_values");
+    g_auto(GStrv) excluded = run_names(run, "exclude_samples");
+    g_auto(GStrv) covariates = run_names(run, "covariates");
+    g_autoptr(GArray) where = conditions_of(member(run->parameters, "where"));
+    CohortRequest request = {.time_column = run_text(run, "time_column"),
+                             .event_column = run_text(run, "event_column"),
+                             .patient_column = run_text(run, "patient_column"),
+                             .event_values = (const char **)event_values,
+                             .where = where,
+                             .exclude_samples = (const char **)excluded,
+                             .covariates = (const char **)covariates};
+    return cohort_new(run->sheet, &request, run->report, error);
+}
+
+typedef struct {
+    Cohort *cohort;
+    Matrix *matrix;
+    Findings *findings; /* these two are NULL for listed genes */
+    Rechooser *rechooser;
+    GArray *rows; /* of size_t: the signature */
+} Input;
+
+static void input_clear(Input *input) {
+    rechooser_free(input->rechooser);
+    findings_free(input->findings);
+    matrix_free(input->matrix);
+    cohort_free(input->cohort);
+    g_clear_pointer(&input->rows, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)
+
+/* `unknown` holds the names, of `wanted` in all, that matched no row. */
+static bool check_signature(Run *run, const Input *input, const GPtrArray *unknown, size_t wanted,
+                            GError **error) {
+    const char *field = input->findings ? "job" : "genes";
+    g_autofree char *list = text_list((const char **)unknown->pdata, unknown->len, EXAMPLES);
+    if (input->rows->len == 0)
+        return fail_field(error, field,
+                          "No gene of the signature is in this data set. The signature has %s; the "
+                          "data set has names such as \"%s\". Upload the data set with a `genes` "
+                          "file that gives each row's symbol, or list the same kind of name.",
+                          list, gene_symbol_or_id(input->matrix->genes));
+    if (input->rows->len > MOST_GENES)
+        return fail_field(error, input->findings ? "top" : field,
+                          "The signature has %u genes, and the limit is %d. Take fewer%s.",
+                          input->rows->len, MOST_GENES, input->findings ? " with `top`" : "");
+    for (size_t i = 0; i < unknown->len; i++)
+        report_exclude(run->report, "gene", unknown->pdata[i], "not in this data set");
+    if (unknown->len > 0)
+        report_note(run->report,
+                    "Left out %u of the signature's %zu genes, which this data set lacks: %s.",
+                    unknown->len, wanted, list);
+    return true;
+}
+
+static bool take_listed_genes(Run *run, Input *input, GError **error) {
+    g_auto(GStrv) names = run_names(run, "genes");
+    g_autoptr(GeneIndex) index = gene_index_new(input->matrix->genes, input->matrix->gene_count);
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    for (char **name = names; *name; name++)
+        if (!gene_index_by_any_name(index, *name, input->rows))
+            g_ptr_array_add(unknown, *name);
+    keep_distinct_rows(input->rows, input->matrix->gene_count);
+    report_note(run->report,
+                "The result holds only if the genes were chosen without these patients' "
+                "data. For genes that a job here chose, give that `job` instead.");
+    return check_signature(run, input, unknown, g_strv_length(names), error);
+}
+
+static bool take_job_genes(Run *run, Input *input, GError **error) {
+    const Findings *findings = input->findings =
+        findings_read(run, run_text(run, "job"), run_count(run, "top"), NULL, error);
+    if (!findings || !findings_count(findings->job, run_count(run, "top"), error))
+        return false;
+    input->rechooser = rechooser_new(run, findings, input->matrix, input->cohort->design, error);
+    if (!input->rechooser)
+        return false;
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    for (size_t i = 0; i < findings->items->len; i++)
+        if (!rechooser_match(input->rechooser, &findings->tested->genes[i], input->rows))
+            g_ptr_array_add(unknown, (void *)gene_symbol_or_id(&findings->tested->genes[i]));
+    keep_distinct_rows(input->rows, input->matrix->gene_count);
+    findings_note(findings, run->report);
+    if (rechooser_shares_patients(input->rechooser))
+        report_note(run->report, "The job used these patients, so its genes are chosen again "
+                                 "without each fold.");
+    return check_signature(run, input, unknown, findings->items->len, error);
+}
+
+static bool read_input(Run *run, Input *input, GError **error) {
+    const Design *design = input->cohort->design;
+    input->rows = g_array_new(false, false, sizeof(size_t));
+    input->matrix = run_matrix_of(run, design->columns, design->sample_count, error);
+    return input->matrix &&
+           (run_has(run, "job") ? take_job_genes : take_listed_genes)(run, input, error);
+}
+
+static bool plan_survival(Run *run, Estimate *estimate, GError **error) {
+    if (run_has(run, "job") == (json_array_size(member(run->parameters, "genes")) > 0))
+        return fail_field(error, "genes", "Give the signature either as a `job` or as `genes`.");
+    g_auto(Input) input = {.cohort = read_cohort(run, error)};
+    if (!input.cohort || (run_is_small(run) && !read_input(run, &input, error)))
+        return false;
+    double patients = (double)input.cohort->outcomes.count;
+    double genes = input.rows ? input.rows->len : fmin(patients, MOST_GENES);
+    *estimate =
+        input.findings ? rechoose_estimate(input.findings->job, SURVIVAL_FOLDS) : (Estimate){0};
+    estimate->seconds +=
+        run_number(run, "permutations") * patients * (3e-5 + 4e-7 * fmin(genes, patients));
+    estimate->bytes += sizeof(double) * patients * ((double)run->gene_count + 30 * genes);
+    return true;
+}
+
+static GArray *same_rows(void *rows, G_GNUC_UNUSED const bool *held_out, G_GNUC_UNUSED Task task,
+                         G_GNUC_UNUSED GError **error) {
+    return g_array_ref(rows);
+}
+
+static void add_tables(Run *run, const Input *input, const Survival *result) {
+    static const char *const groups[] = {"low", "high"};
+    Outcomes outcomes = input->cohort->outcomes;
+    size_t missing = 0;
+    for (size_t i = 0; i < result->signature->len; i++) {
+        size_t row = g_array_index(result->signature, size_t, i);
+        const Gene *gene = &input->matrix->genes[row];
+        run_add_row(run, &coefficients_table, text_cell(gene->name), text_cell(gene->symbol),
+                    number_cell(result->coefficients[i]));
+        for (size_t p = 0; p < outcomes.count; p++)
+            missing += isnan(matrix_row(input->matrix, row)[p]) != 0;
+    }
+    if (missing > 0)
+        report_note(run->report,
+                    "The signature has %zu missing value%s; each counts as its gene's mean.",
+                    missing, plural(missing));
+    for (int high = 0; high < 2; high++) {
+        g_autoptr(GArray) curve = kaplan_meier(outcomes, result->high, high);
+        for (size_t i = 0; i < curve->len; i++) {
+            CurvePoint point = g_array_index(curve, CurvePoint, i);
+            run_add_row(run, &curves_table, text_cell(groups[high]), number_cell(point.time),
+                        number_cell(point.survival), number_cell(point.at_risk),
+                        number_cell(point.events), number_cell(point.censored),
+                        number_cell(point.lower), number_cell(point.upper));
+        }
+    }
+    for (size_t p = 0; p < outcomes.count; p++)
+        run_add_row(run, &risks_table, text_cell(input->matrix->samples[p]),
+                    number_cell(result->scores[p]), text_cell(groups[result->high[p]]),
+                    number_cell(outcomes.times[p]), number_cell(outcomes.events[p]));
+}
+
+static void summarize(Run *run, const Cohort *cohort, const Survival *result) {
+    run_summarize(run, "logrank_p", number_cell(result->logrank_p));
+    run_summarize(run, "concordance", number_cell(result->concordance));
+    run_summarize(run, "hazard_ratio", number_cell(result->hazard_ratio));
+    run_summarize(run, "logrank_chi_square", number_cell(result->logrank_z * result->logrank_z));
+    run_summarize(run, "shuffles", number_cell(result->shuffles));
+    run_summarize(run, "patients", number_cell(cohort->outcomes.count));
+    run_summarize(run, "events", number_cell(cohort->event_count));
+    run_summarize(run, "genes", number_cell(result->signature->len));
+    run_summarize(run, "penalty", number_cell(result->penalty));
+    if (cohort->design->covariate_count > 0)
+        report_note(run->report,
+                    "The scores, groups and curves show only what the genes add to the "
+                    "covariates.");
+    if (result->logrank_p * (double)(result->shuffles + 1) < 1.5)
+        report_note(run->report,
+                    "No shuffle did as well, so logrank_p is an upper bound. More `permutations` "
+                    "would lower it.");
+}
+
+static bool run_survival(Run *run, GError **error) {
+    Task preparing = task_phase(run->task, "preparing", 0, 0.05);
+    Preparation preparation = run_preparation(run);
+    g_auto(Input) input = {.cohort = read_cohort(run, error)};
+    /* With no min_cpm this drops no row, so the signature's rows stay where they are. */
+    if (!input.cohort || !read_input(run, &input, error) ||
+        !prepare_normalized(input.matrix, input.cohort->design, &preparation, preparing,
+                            run->report, error))
+        return false;
+    GeneChooser chooser =
+        input.rechooser ? rechooser_chooser(input.rechooser) : (GeneChooser){same_rows, input.rows};
+    SurvivalOptions options = {run_number(run, "penalty"), run_count(run, "permutations"),
+                               run_count(run, "seed")};
+    g_autoptr(Survival) result = survival_analyse(input.matrix, input.cohort, chooser, &options,
+                                                  task_part(run->task, 0.05, 1), error);
+    if (!result)
+        return false;
+    add_tables(run, &input, result);
+    summarize(run, input.cohort, result);
+    run_summarize_preparation(run, &preparation);
+    return true;
+}
+
+const Method survival_method = {
+    .name = "survival",
+    .title = "Survival",
+    .help = "Does a signature predict the outcome of patients on whom it was not fitted?",
+    .citation = "Martinez and Trevino 2013, Theor Biol Med Model 10:37",
+    .parameters = (const Parameter *const[]){survival_parameters, normalize_parameters,
+                                             seed_parameters, NULL},
+    .summary = survival_summary,
+    .tables = (const ResultTable *const[]){&coefficients_table, &curves_table, &risks_table, NULL},
+    .plan = plan_survival,
+    .run = run_survival,
+};

@@ -1,0 +1,12 @@
+CREATE TABLE pathways_sets (
+    job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    "set" TEXT NOT NULL,
+    hits INTEGER NOT NULL,
+    pes REAL NOT NULL,
+    p REAL NOT NULL,
+    q REAL NOT NULL,
+    size INTEGER NOT NULL,
+    expected REAL NOT NULL,
+    PRIMARY KEY (job, position)
+) STRICT, WITHOUT ROWID;
