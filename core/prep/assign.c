@@ -146,7 +146,7 @@ static bool match_labels(Sorter *sorter, GError **error) {
         if (*key)
             g_hash_table_add(found, key);
     }
-    for (size_t k = 0; k < sorter->request->stages->len; k++)
+    for (size_t k = 0; sorter->labels && k < sorter->request->stages->len; k++)
         for (GStrv label = rule_at(sorter, k)->labels; label && *label; label++) {
             g_autofree char *key = text_key(*label);
             if (!g_hash_table_contains(found, key))
@@ -244,7 +244,7 @@ static bool apply_rules(Sorter *sorter, GError **error) {
         }
     }
     for (size_t s = 0; s < count; s++)
-        if (sorter->stages[s] == MAX_STAGES)
+        if (sorter->stages[s] == MAX_STAGES && obstacle[s])
             leave_out_by_column(sorter, s, obstacle[s], "stages");
     return true;
 }
@@ -297,7 +297,7 @@ static bool check_size(const Sorter *sorter, const size_t *by_name, size_t stage
 
 static void note_substages(const Sorter *sorter, const Design *design, Report *report) {
     g_autoptr(GPtrArray) substages = g_ptr_array_new();
-    for (size_t p = 0; p < design->sample_count; p++) {
+    for (size_t p = 0; sorter->labels && p < design->sample_count; p++) {
         size_t s = design->columns[p];
         if (!rule_at(sorter, sorter->stages[s])->labels)
             continue;

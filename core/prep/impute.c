@@ -164,10 +164,11 @@ static void add_shared_squares(const Imputation *work, Tile tile, size_t row,
     for (size_t i = 0; i < TILE; i += LANES) {
         float lanes[LANES];
         memcpy(lanes, tile.squares[work->matrix->sample_count] + i, sizeof lanes);
-        for (const Gap *gap = first; gap < end; gap++)
+        for (const Gap *gap = first; gap < end; gap++) {
 #pragma GCC unroll 4
             for (size_t lane = 0; lane < LANES; lane++)
                 lanes[lane] -= tile.squares[gap->sample][i + lane];
+        }
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < LANES; lane++)
             sums[i + lane] += lanes[lane];

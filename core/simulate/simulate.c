@@ -35,7 +35,8 @@ static char *stage_name(size_t stage, size_t count) {
     static const char *const names[][4] = {{"normal", "tumor"},
                                            {"normal", "primary", "metastatic"},
                                            {"normal", "precursor", "primary", "metastatic"}};
-    return count <= 4 ? g_strdup(names[count - 2][stage]) : g_strdup_printf("stage %zu", stage + 1);
+    return count >= 2 && count <= 4 && stage < count ? g_strdup(names[count - 2][stage])
+                                                     : g_strdup_printf("stage %zu", stage + 1);
 }
 
 /* With leading zeros, so that the names sort as their numbers do. */
