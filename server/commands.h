@@ -4,3 +4,5 @@
 #include "core/base/error.h"
 
 bool serve_command(int argc, char **argv, GError **error);
+bool run_command(int argc, char **argv, GError **error);
+bool manual_command(int argc, char **argv, GError **error);

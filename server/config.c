@@ -37,6 +37,8 @@ static const Parameter limits[] = {
     {0},
 };
 
+const Parameter *const *const config_options = GROUPS(options, limits);
+
 static size_t count(const Config *config, const char *name) {
     return (size_t)member_number(config->options, name);
 }
@@ -65,13 +67,17 @@ static void settle_limits(Config *config) {
 
 bool config_read(Config *config, int *argc, char ***argv, GError **error) {
     *config = (Config){0};
-    const Parameter *const *groups = GROUPS(options, limits);
     g_autoptr(json_t) texts = options_read(
         "",
         "Serves the API and the page. Each option is also a variable, such as ONCOSTAGE_DATA_DIR.\n"
         "With ONCOSTAGE_TOKEN set, requests must carry that token.",
-        groups, true, argc, argv, error);
-    if (!texts || !(config->options = parameters_check_texts(groups, texts, error)))
+        config_options, true, argc, argv, error);
+    return texts && config_from_texts(config, texts, error);
+}
+
+bool config_from_texts(Config *config, const json_t *texts, GError **error) {
+    *config = (Config){.options = parameters_check_texts(config_options, texts, error)};
+    if (!config->options)
         return false;
     const char *token = g_getenv("ONCOSTAGE_TOKEN");
     config->token = token && *token ? token : NULL;

@@ -3,6 +3,7 @@
 
 #include "core/io/study.h"
 #include "server/json.h"
+#include "server/methods/method.h"
 
 typedef struct {
     const char *listen, *data_dir, *kernel;
@@ -19,6 +20,9 @@ typedef struct {
 
 /* Reads the options of `serve`, and takes them out of the arguments. */
 bool config_read(Config *config, int *argc, char ***argv, GError **error);
+/* The same from options as options_read gives them. */
+bool config_from_texts(Config *config, const json_t *texts, GError **error);
+extern const Parameter *const *const config_options;
 void config_clear(Config *config);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Config, config_clear)
 

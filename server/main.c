@@ -15,8 +15,11 @@ static const struct {
     const char *name;
     bool (*run)(int argc, char **argv, GError **error);
     const char *help;
+    bool keeps_umask; /* its files are the user's own to share */
 } commands[] = {
     {"serve", serve_command, "Serve the API and the browser page"},
+    {"run", run_command, "Run one method on files, without a server", true},
+    {"manual", manual_command, "Print the manual page, for man -l -"},
 };
 
 static void print_usage(FILE *out) {
@@ -36,7 +39,6 @@ static void prepare_process(void) {
     /* A vanished client and a full quota are errors to answer, not reasons to die. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    umask(S_IRWXG | S_IRWXO);
 }
 
 static int exit_status(const GError *error) {
@@ -55,6 +57,8 @@ int main(int argc, char **argv) {
         if (strcmp(name, commands[i].name) != 0)
             continue;
         prepare_process();
+        if (!commands[i].keeps_umask)
+            umask(S_IRWXG | S_IRWXO);
         g_autofree char *title = g_strconcat("oncostage ", name, NULL);
         g_set_prgname(title);
         g_autoptr(GError) error = NULL;

@@ -7,3 +7,10 @@
  * `environment`, ONCOSTAGE_MAX_ROWS stands in for an absent option. --help prints and exits. */
 json_t *options_read(const char *usage, const char *summary, const Parameter *const *groups,
                      bool environment, int *argc, char ***argv, GError **error);
+
+/* The value of the variable that stands for an option, or NULL. */
+const char *option_in_environment(const char *name);
+/* What stands for its value in a manual; NULL for a switch. */
+const char *option_placeholder(const Parameter *parameter);
+/* With its choices, range and default. The caller frees it. */
+char *option_help(const Parameter *parameter);

@@ -8,5 +8,5 @@
 typedef struct {
     const Config *config;
     Store *store;
-    Queue *queue;
+    Queue *queue; /* NULL on the command line, which executes its one job itself */
 } Service;

@@ -10,7 +10,8 @@ struct Control {
     atomic_int share;
     atomic_bool cancelled;
     const char *_Atomic phase;
-    _Atomic double fraction;
+    _Atomic double fraction, skipped;
+    int64_t started;
 };
 
 Control *control_new(int threads) {
@@ -18,6 +19,7 @@ Control *control_new(int threads) {
     control->threads = MAX(threads, 1);
     control->share = control->threads;
     control->phase = "starting";
+    control->started = g_get_monotonic_time();
     return control;
 }
 
@@ -39,6 +41,13 @@ const char *control_phase(const Control *control) {
 
 double control_fraction(const Control *control) {
     return control->fraction;
+}
+
+double control_seconds_left(const Control *control, double expected) {
+    const double weight = 0.05;
+    double elapsed = (double)(g_get_monotonic_time() - control->started) / G_USEC_PER_SEC;
+    double fraction = control->fraction, worked = MAX(fraction - control->skipped, 0);
+    return (elapsed + weight * expected) / (worked + weight) * (1 - fraction);
 }
 
 Task task_whole(Control *control) {
@@ -67,6 +76,14 @@ void task_report(Task task, double fraction) {
     while (reached > known &&
            !atomic_compare_exchange_weak(&task.control->fraction, &known, reached)) {
     }
+}
+
+void task_skip(Task task, double fraction) {
+    if (!task.control)
+        return;
+    double gain = position(task, fraction) - task.control->fraction;
+    task.control->skipped = task.control->skipped + MAX(gain, 0);
+    task_report(task, fraction);
 }
 
 int task_threads(Task task) {

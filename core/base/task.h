@@ -18,6 +18,9 @@ void control_cancel(Control *control);
 void control_set_share(Control *control, int threads);
 const char *control_phase(const Control *control);
 double control_fraction(const Control *control);
+/* Trusts the `expected` time of the whole at first, and the computation's own pace as it goes on.
+ */
+double control_seconds_left(const Control *control, double expected);
 
 typedef struct {
     Control *control;
@@ -31,6 +34,8 @@ Task task_part(Task task, double from, double to);
 Task task_phase(Task task, const char *name, double from, double to);
 /* Progress never moves back. */
 void task_report(Task task, double fraction);
+/* The same for work that was found done, which says nothing about the pace. */
+void task_skip(Task task, double fraction);
 /* Worker numbers stay below this: allocate one scratch space for each. */
 int task_threads(Task task);
 /* False, with ERROR_CANCELLED, once cancelled. `error` may be NULL. */

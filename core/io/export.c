@@ -4,21 +4,24 @@
 
 #include "core/base/text.h"
 
+#define SEPARATORS "\"\r\n\t,;"
+
+/* A text that looks guarded already is guarded again, so that the guard can be undone. */
 static bool could_run_as_formula(const char *text) {
-    text += strspn(text, " ");
+    text += strspn(text, " '");
     return *text && strchr("=+-@\t\r\n", *text);
 }
 
 /* A spreadsheet may split a line at another separator than ours, and then pays no heed to our
  * quotes. So whatever follows any separator is guarded like the start of a cell. */
 static void append_text(GString *out, ExportFormat format, const char *text, bool guarded) {
-    bool quoted = strpbrk(text, format == EXPORT_CSV ? "\"\r\n\t,;" : "\"\r\n\t");
+    bool quoted = strpbrk(text, format == EXPORT_CSV ? SEPARATORS : "\"\r\n\t");
     if (quoted)
         g_string_append_c(out, '"');
     while (*text) {
         if (guarded && could_run_as_formula(text))
             g_string_append_c(out, '\'');
-        size_t length = strcspn(text, "\"\r\n\t,;");
+        size_t length = strcspn(text, SEPARATORS);
         length += text[length] != '\0';
         g_string_append_len(out, text, (gssize)length);
         if (text[length - 1] == '"')
@@ -62,4 +65,23 @@ void export_row(GString *out, ExportFormat format, const Column *columns, size_t
         append_cell(out, format, &columns[c], cells[c]);
     }
     g_string_append_c(out, '\n');
+}
+
+static void remove_guards(GString *text) {
+    for (size_t at = 0; at < text->len; at += strcspn(text->str + at, SEPARATORS) + 1)
+        if (text->str[at] == '\'' && could_run_as_formula(text->str + at))
+            g_string_erase(text, (gssize)at, 1);
+}
+
+const char *export_read_cell(const char *at, const char *end, GString *text) {
+    g_string_truncate(text, 0);
+    const char *start = at;
+    for (bool quoted = false; at < end && (quoted || (*at != '\t' && *at != '\n')); at++) {
+        quoted ^= *at == '"';
+        /* The second of two quotes opens the quotation again. */
+        if (*at != '"' || (quoted && at > start))
+            g_string_append_c(text, *at);
+    }
+    remove_guards(text);
+    return at;
 }

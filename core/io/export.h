@@ -11,6 +11,9 @@ void export_header(GString *out, ExportFormat format, const Column *columns, siz
 void export_row(GString *out, ExportFormat format, const Column *columns, size_t column_count,
                 const Cell *cells);
 
+/* Sets `text` to what the TSV cell at `at` was before its export. Returns the cell's end. */
+const char *export_read_cell(const char *at, const char *end, GString *text);
+
 /* Gives the next row, valid until the next call; NULL at the end, or with `error` set. */
 typedef const Cell *(*RowSource)(void *source, GError **error);
 

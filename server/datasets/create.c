@@ -94,8 +94,8 @@ char *dataset_from_files(const Service *service, const StudyFiles *files, const 
     g_autoptr(Control) control = control_new(service->config->threads);
     g_autoptr(Report) report = report_new();
     g_auto(Study) study = {0};
-    if (!study_read(files->matrix, files->samples, files->genes, &options, task_whole(control),
-                    report, &study, error))
+    if (!study_read(files->matrix, files->samples, files->genes, &options,
+                    files->task.control ? files->task : task_whole(control), report, &study, error))
         return NULL;
     return store_study(service, &study, report, fields, member(fields, "stages"),
                        (NewDataset){.name = files->matrix.name, .sha256 = files->sha256}, error);

@@ -16,6 +16,7 @@ ReadOptions read_options_of(const Config *config, const json_t *fields);
 typedef struct {
     InputFile matrix, samples, genes;
     const char *sha256; /* of the matrix file */
+    Task task;          /* optional: for progress and cancellation */
 } StudyFiles;
 
 char *dataset_from_files(const Service *service, const StudyFiles *files, const json_t *fields,

@@ -223,13 +223,9 @@ void queue_refresh(Queue *queue) {
     announce(queue);
 }
 
-/* Trusts the estimate at first, and the job's own pace more as it goes on. */
-static double seconds_left(const Worker *worker, double fraction) {
-    double elapsed = (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC;
-    double estimated = worker->job.estimate.seconds / worker->queue->config->threads;
-    const double weight_of_estimate = 0.05;
-    double whole = (elapsed + weight_of_estimate * estimated) / (fraction + weight_of_estimate);
-    return round(10 * whole * (1 - fraction)) / 10;
+static double seconds_left(const Worker *worker) {
+    double expected = worker->job.estimate.seconds / worker->queue->config->threads;
+    return round(10 * control_seconds_left(worker->control, expected)) / 10;
 }
 
 static bool has_status(const json_t *job, const char *status) {
@@ -246,7 +242,7 @@ void queue_add_progress(Queue *queue, json_t *job) {
         if (worker->control && strcmp(worker->job.id, member_text(job, "id")) == 0) {
             phase = control_phase(worker->control);
             fraction = floor(1e4 * control_fraction(worker->control)) / 1e4;
-            eta = seconds_left(worker, fraction);
+            eta = seconds_left(worker);
         }
     }
     pthread_mutex_unlock(&queue->lock);

@@ -9,19 +9,6 @@
 #include "server/store/collections.h"
 #include "server/store/jobs.h"
 
-static const Method *require_method(const char *name, GError **error) {
-    const Method *method = method_find(name);
-    if (method)
-        return method;
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (const Method *const *other = methods; *other; other++)
-        g_ptr_array_add(known, (void *)(*other)->name);
-    g_ptr_array_add(known, NULL);
-    fail_unknown(error, "method", name, (const char *const *)known->pdata);
-    blame_field(error, "method");
-    return NULL;
-}
-
 static bool check_earlier_job(const Run *run, const Parameter *parameter, const char *id,
                               GError **error) {
     g_autoptr(json_t) job = jobs_get_succeeded(run->state->store, id, error);
@@ -88,7 +75,7 @@ static bool check_shuffles(const Config *config, const json_t *parameters, GErro
 static Run *plan(const Service *service, const char *dataset, const char *method_name,
                  const json_t *given, Estimate *estimate, GError **error) {
     const Config *config = service->config;
-    const Method *method = require_method(method_name, error);
+    const Method *method = method_require(method_name, error);
     g_autoptr(json_t) parameters = method ? method_check_parameters(method, given, error) : NULL;
     if (!parameters || !check_shuffles(config, parameters, error))
         return NULL;
@@ -137,7 +124,7 @@ char *job_submit(const Service *service, const char *dataset, const char *method
     g_autoptr(json_t) notes = json_from_notes(run->report);
     NewJob job = {dataset, run->state->labels.id, method, run->parameters, stages, notes, estimate};
     char *id = jobs_add(service->store, &job, service->config->queue_length, error);
-    if (id)
+    if (id && service->queue)
         queue_refresh(service->queue);
     return id;
 }

@@ -28,6 +28,7 @@ typedef enum {
     PARAMETER_FILE,
     PARAMETER_ARRAY,
     PARAMETER_OBJECT,
+    PARAMETER_FOLDER, /* for the command line */
 } ParameterType;
 
 typedef struct {

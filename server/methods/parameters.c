@@ -27,6 +27,19 @@ bool fail_unknown(GError **error, const char *what, const char *name, const char
                 name, text_nearest(name, known, count), list);
 }
 
+const Method *method_require(const char *name, GError **error) {
+    const Method *method = method_find(name);
+    if (method)
+        return method;
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const Method *const *other = methods; *other; other++)
+        g_ptr_array_add(known, (void *)(*other)->name);
+    g_ptr_array_add(known, NULL);
+    fail_unknown(error, "method", name, (const char *const *)known->pdata);
+    blame_field(error, "method");
+    return NULL;
+}
+
 static json_t *refuse(const Parameter *parameter, const json_t *value, const char *wanted,
                       GError **error) {
     g_autofree char *shown = json_write(value);

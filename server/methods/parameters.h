@@ -20,6 +20,8 @@ json_t *method_check_parameters(const Method *method, const json_t *given, GErro
 /* Fails naming `name`, and the nearest of the `known` names, a NULL-ended list. */
 bool fail_unknown(GError **error, const char *what, const char *name, const char *const *known);
 bool fail_unknown_parameter(GError **error, const Parameter *const *groups, const char *name);
+/* method_find, with that failure. */
+const Method *method_require(const char *name, GError **error);
 
 /* The default as a new reference; null when there is none. */
 json_t *parameter_default(const Parameter *parameter);

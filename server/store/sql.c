@@ -32,7 +32,7 @@ Transaction *transaction_begin(Store *store, Access access) {
     Transaction *transaction = g_new0(Transaction, 1);
     transaction->store = store;
     transaction->connection = store_borrow(store, access != READ, &transaction->error);
-    sql_script(transaction, openings[access]);
+    sql_script(transaction, openings[store_is_temporary(store) ? READ : access]);
     return transaction;
 }
 

@@ -14,6 +14,7 @@ enum { BUSY_MILLISECONDS = 30000, PURGE_MILLISECONDS = 2000, IDLE_READERS = 16 }
 struct Store {
     char *path, *scratch;
     int folder_lock;
+    bool is_temporary;
     sqlite3 *writer;
 
     pthread_mutex_t lock;
@@ -115,7 +116,11 @@ static bool claim_folder(Store *store, const char *folder, GError **error) {
     return true;
 }
 
-Store *store_open(const char *folder, GError **error) {
+static Store *open_store(const char *folder, bool is_temporary, GError **error) {
+    /* Everything stays in the log, and so is written only once. */
+    static const char temporary_settings[] =
+        "PRAGMA synchronous = OFF; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;"
+        "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON";
     /* Deleted rows are overwritten, and the pages that they free are cut off the file. */
     static const char writer_settings[] =
         "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = FAST;"
@@ -124,13 +129,29 @@ Store *store_open(const char *folder, GError **error) {
     store->path = g_build_filename(folder, "oncostage.db", NULL);
     store->scratch = g_build_filename(folder, "oncostage.tmp", NULL);
     store->folder_lock = -1;
+    store->is_temporary = is_temporary;
     store->idle_readers = g_ptr_array_new();
     pthread_mutex_init(&store->lock, NULL);
     pthread_cond_init(&store->turn_passed, NULL);
     if (!claim_folder(store, folder, error) ||
-        !(store->writer = connect(store, writer_settings, error)) || !store_migrate(store, error))
+        !(store->writer =
+              connect(store, is_temporary ? temporary_settings : writer_settings, error)) ||
+        !store_migrate(store, error))
         return NULL;
+    sqlite3_db_config(store->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_temporary, NULL);
     return g_steal_pointer(&store);
+}
+
+Store *store_open(const char *folder, GError **error) {
+    return open_store(folder, false, error);
+}
+
+Store *store_open_temporary(const char *folder, GError **error) {
+    return open_store(folder, true, error);
+}
+
+bool store_is_temporary(const Store *store) {
+    return store->is_temporary;
 }
 
 void store_close(Store *store) {

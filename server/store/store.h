@@ -9,6 +9,8 @@ typedef struct Store Store;
 
 /* Makes the folder if need be, claims it for this process, and brings the database up to date. */
 Store *store_open(const char *folder, GError **error);
+/* The same for a folder that is thrown away afterwards: nothing waits for the disk. */
+Store *store_open_temporary(const char *folder, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 

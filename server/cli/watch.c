@@ -1,0 +1,137 @@
+#include "server/cli/watch.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 24, TICK_NANOSECONDS = 100000000, SECONDS_BETWEEN_LINES = 30 };
+#define CLEAR_LINE "\r\033[K"
+/* Only wakes the thread, and would do no harm if it came from elsewhere. */
+#define WAKE SIGURG
+
+struct Watch {
+    pthread_t thread;
+    sigset_t signals;
+    int threads;
+    bool quiet, draws_bar;
+
+    pthread_mutex_t lock;
+    Control *control;
+    double expected_seconds;
+    const char *shown_phase;
+    int64_t shown_at;
+    int signal;
+    bool stopping;
+};
+
+static char *describe_rest(const Watch *watch) {
+    double fraction = control_fraction(watch->control);
+    double seconds = ceil(control_seconds_left(watch->control, watch->expected_seconds));
+    if (fraction == 0)
+        return g_strdup("");
+    bool hours = seconds >= 2 * 3600, minutes = seconds >= 100;
+    return g_strdup_printf(", about %.0f %s left",
+                           hours     ? seconds / 3600
+                           : minutes ? seconds / 60
+                                     : seconds,
+                           hours     ? "h"
+                           : minutes ? "min"
+                                     : "s");
+}
+
+static void show(Watch *watch) {
+    const char *phase = control_phase(watch->control);
+    double fraction = control_fraction(watch->control);
+    g_autofree char *rest = describe_rest(watch);
+    int64_t now = g_get_monotonic_time();
+    if (watch->draws_bar) {
+        g_autofree char *bar = g_strnfill((size_t)(fraction * BAR_WIDTH), '#');
+        fprintf(stderr, CLEAR_LINE "[%-*s] %3d%% %s%s", BAR_WIDTH, bar, (int)(100 * fraction),
+                phase, rest);
+    } else if (phase != watch->shown_phase ||
+               now - watch->shown_at >= (int64_t)SECONDS_BETWEEN_LINES * G_USEC_PER_SEC) {
+        fprintf(stderr, "%3d%% %s%s\n", (int)(100 * fraction), phase, rest);
+        watch->shown_phase = phase;
+        watch->shown_at = now;
+    }
+}
+
+static void *keep_watch(void *argument) {
+    Watch *watch = argument;
+    for (bool stopping = false; !stopping;) {
+        int number = sigtimedwait(&watch->signals, NULL, &(struct timespec){0, TICK_NANOSECONDS});
+        pthread_mutex_lock(&watch->lock);
+        stopping = watch->stopping;
+        if (number > 0 && number != WAKE) {
+            watch->signal = number;
+            control_cancel(watch->control);
+        }
+        if (!stopping && !watch->quiet && !watch->signal)
+            show(watch);
+        pthread_mutex_unlock(&watch->lock);
+    }
+    return NULL;
+}
+
+Watch *watch_start(int threads, bool quiet) {
+    Watch *watch = g_new(Watch, 1);
+    *watch = (Watch){.threads = threads,
+                     .quiet = quiet,
+                     .draws_bar = !quiet && isatty(STDERR_FILENO) &&
+                                  g_strcmp0(g_getenv("TERM"), "dumb") != 0,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .control = control_new(threads)};
+    sigemptyset(&watch->signals);
+    sigaddset(&watch->signals, WAKE);
+    sigaddset(&watch->signals, SIGINT);
+    sigaddset(&watch->signals, SIGTERM);
+    /* A blocked signal arrives even if it is ignored, which would undo nohup. */
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaddset(&watch->signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &watch->signals, NULL);
+    if (pthread_create(&watch->thread, NULL, keep_watch, watch) != 0)
+        g_error("cannot start a thread");
+    return watch;
+}
+
+Task watch_step(Watch *watch, const char *phase, double seconds) {
+    pthread_mutex_lock(&watch->lock);
+    control_free(watch->control);
+    watch->control = control_new(watch->threads);
+    watch->expected_seconds = seconds;
+    if (watch->signal)
+        control_cancel(watch->control);
+    Task task = task_phase(task_whole(watch->control), phase, 0, 1);
+    pthread_mutex_unlock(&watch->lock);
+    return task;
+}
+
+void watch_say(Watch *watch, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    /* Names from a file must not steer the terminal. */
+    for (char *at = line; *at; at++)
+        *at = g_ascii_iscntrl(*at) ? ' ' : *at;
+    if (!watch->quiet)
+        fprintf(stderr, "%s%s\n", watch->draws_bar ? CLEAR_LINE : "", line);
+}
+
+int watch_stop(Watch *watch) {
+    pthread_mutex_lock(&watch->lock);
+    watch->stopping = true;
+    pthread_kill(watch->thread, WAKE);
+    pthread_mutex_unlock(&watch->lock);
+    pthread_join(watch->thread, NULL);
+    if (watch->draws_bar)
+        fputs(CLEAR_LINE, stderr);
+    int number = watch->signal;
+    pthread_mutex_destroy(&watch->lock);
+    control_free(watch->control);
+    g_free(watch);
+    return number;
+}
