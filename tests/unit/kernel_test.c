@@ -1,0 +1,221 @@
+/* No screen may lose a pair, and no result may depend on the kernel or the threads. */
+#include "tests/support/check.h"
+
+#include "core/pairs/partners.h"
+#include "core/rivals/daga.h"
+#include "core/rivals/ecf.h"
+#include "core/rivals/fisher.h"
+#include "core/sig/sig.h"
+#include "tests/support/pair_cases.h"
+#include "tests/support/twin.h"
+
+/* Genes, early samples and late samples: around the edges of panels, stripes, quads and runs. */
+static const size_t shapes[][3] = {{3, 4, 4},     {17, 5, 31},   {64, 18, 18},   {65, 63, 7},
+                                   {131, 50, 52}, {70, 64, 129}, {40, 900, 1301}};
+
+static Staged awkward_study(size_t shape, Random *random) {
+    Staged study = noise_study(shapes[shape][0], shapes[shape][1], shapes[shape][2], random);
+    add_hubs(&study, 2, 3, random);
+    make_awkward(&study, random);
+    return study;
+}
+
+typedef struct {
+    const Statistic *statistic;
+    size_t genes;
+    bool lower_cut;
+    Random *random;
+    _Atomic float *cuts;
+    Bars *bars;
+    bool *visited;
+    size_t required, screened_out;
+} Probe;
+
+static void measure(const Probe *probe, const Labelling *labelling, size_t a, size_t b,
+                    double values[MAX_DIRECTIONS]) {
+    Pair pair = labelling_pair(labelling, MIN(a, b), MAX(a, b));
+    values[1] = 0;
+    probe->statistic->measure(probe->statistic, &pair, values);
+}
+
+/* Each bar lies a hair below one of the gene's own values, where a screen has no room to err. */
+static void set_close_bars(Probe *probe, const Labelling *labelling) {
+    for (size_t gene = 0; gene < probe->genes; gene++) {
+        double highest[MAX_DIRECTIONS] = {0}, values[MAX_DIRECTIONS];
+        for (size_t tries = 1 + random_below(probe->random, probe->genes); tries > 0; tries--) {
+            size_t partner = gene + 1 + random_below(probe->random, probe->genes - 1);
+            measure(probe, labelling, gene, partner % probe->genes, values);
+            for (size_t d = 0; d < MAX_DIRECTIONS; d++)
+                highest[d] = fmax(highest[d], values[d]);
+        }
+        for (size_t d = 0; d < MAX_DIRECTIONS; d++) {
+            probe->bars[gene].of[d] = highest[d] * (1 - 1e-12);
+            probe->cuts[gene * MAX_DIRECTIONS + d] =
+                statistic_cut(probe->statistic, d, probe->bars[gene].of[d]);
+        }
+    }
+}
+
+static bool mark_visited(void *context, const Visit *visit) {
+    Probe *probe = context;
+    assert_true(visit->pair.a < visit->pair.b && visit->pair.b < probe->genes);
+    assert_false(probe->visited[visit->pair.a * probe->genes + visit->pair.b]);
+    probe->visited[visit->pair.a * probe->genes + visit->pair.b] = true;
+    return false;
+}
+
+static void begin_nothing(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t slot) {
+}
+
+static void check_visited(Probe *probe, const Labelling *labelling) {
+    for (size_t a = 0; a < probe->genes; a++)
+        for (size_t b = a + 1; b < probe->genes; b++) {
+            double values[MAX_DIRECTIONS];
+            measure(probe, labelling, a, b, values);
+            bool matters = false;
+            for (size_t d = 0; d < MAX_DIRECTIONS; d++) {
+                assert_true(isfinite(values[d]) && values[d] >= 0);
+                matters |= values[d] > (probe->lower_cut ? fmin : fmax)(probe->bars[a].of[d],
+                                                                        probe->bars[b].of[d]);
+            }
+            bool visited = probe->visited[a * probe->genes + b];
+            if (matters && !visited)
+                fail_msg("%s lost pair %zu, %zu of %zu genes in screen %d",
+                         kernel_name(labelling->kernel), a, b, probe->genes,
+                         probe->statistic->screen);
+            probe->required += matters;
+            probe->screened_out += !visited;
+        }
+}
+
+static void probe_screen(Probe *probe, const PairData *data, const Shuffles *shuffle) {
+    g_autoptr(Labelling) labelling =
+        labelling_new(data, shuffle ? &data->pool : &data->observed, NULL);
+    if (shuffle)
+        labelling_shuffle(labelling, shuffle->seed, shuffle->first);
+    for (size_t stripe = 0; stripe < labelling_stripe_count(labelling); stripe++)
+        labelling_fill_stripe(labelling, stripe);
+    size_t genes = probe->genes = data->gene_count;
+    g_autofree _Atomic float *cuts = probe->cuts = g_new(_Atomic float, genes *MAX_DIRECTIONS);
+    g_autofree Bars *bars = probe->bars = g_new(Bars, genes);
+    g_autofree bool *visited = probe->visited = g_new0(bool, genes *genes);
+    set_close_bars(probe, labelling);
+    Walk walk = {probe->statistic, cuts, probe->lower_cut, probe, mark_visited, begin_nothing};
+    assert_true(walk_pairs(data, shuffle, &walk, (Task){0}, NULL));
+    check_visited(probe, labelling);
+}
+
+static void probe_all_statistics(Probe *probe, const PairData *data, uint64_t seed) {
+    SigStatistic sig = sig_statistic(data->sizes, 1, NULL);
+    SigStatistic paper = sig_statistic(data->sizes, 0, NULL);
+    Statistic fisher = fisher_statistic(data->sizes);
+    EcfStatistic ecf = ecf_statistic(data->sizes);
+    DagaStatistic daga = daga_statistic((DagaNull){{0.1, 0.2}, {0.3, 0.2}}, 0.05);
+    const Statistic *statistics[] = {&sig.base, &paper.base, &fisher, &ecf.base, &daga.base};
+    for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++) {
+        probe->statistic = statistics[i];
+        probe->lower_cut = seed % 2;
+        probe_screen(probe, data, seed % 3 ? &(Shuffles){seed, 0, 1} : NULL);
+    }
+}
+
+TEST(screens_lose_no_pair) {
+    for (size_t k = 0; kernel_at(k); k++) {
+        Random random = random_stream(1, 0);
+        Probe probe = {.random = &random};
+        for (uint64_t seed = 0; seed < 12 * G_N_ELEMENTS(shapes); seed++) {
+            g_auto(Staged) study = awkward_study(seed % G_N_ELEMENTS(shapes), &random);
+            g_autoptr(PairData) data = study_data(&study, seed % 5 == 0, kernel_at(k));
+            probe_all_statistics(&probe, data, seed);
+        }
+        assert_true(probe.required > 10000);
+        assert_true(probe.screened_out > 5 * probe.required);
+    }
+}
+
+TEST(exact_values_match_plain_arithmetic) {
+    Random random = random_stream(2, 0);
+    for (size_t run = 0; run < 2 * G_N_ELEMENTS(shapes); run++) {
+        const size_t *shape = shapes[run / 2];
+        g_auto(Staged) study = noise_study(MIN(shape[0], 21), shape[1], shape[2], &random);
+        add_hubs(&study, 2, 30, &random);
+        const Matrix *matrix = study.matrix;
+        for (size_t i = 0; i < matrix->gene_count * matrix->sample_count; i++)
+            matrix->values[i] = round(8 * matrix->values[i]) + 500;
+        g_autoptr(PairData) data = study_data(&study, run % 2, NULL);
+        g_autoptr(Labelling) labelling = labelling_observed(data, (Task){0}, NULL);
+        g_autofree PartnerSums *sums = sum_partners_of_all(data, (Task){0}, NULL);
+        for (size_t a = 0; a < matrix->gene_count; a++) {
+            PartnerSums plain = {0};
+            for (size_t b = 0; b < matrix->gene_count; b++) {
+                TwinPair twin = {
+                    matrix_row(matrix, a), matrix_row(matrix, b), {shape[1], shape[2]}, run % 2};
+                Pair pair = labelling_pair(labelling, a, b);
+                for (int stage = 0; stage < STAGES; stage++) {
+                    assert_near(pair.r[stage], twin_r(twin, stage), 1e-13);
+                    assert_near(pair.z[stage], atanh(CLAMP(pair.r[stage], -0.999999, 0.999999)),
+                                1e-14);
+                    plain.z[stage] += a == b ? 0 : pair.z[stage];
+                    plain.squares[stage] += a == b ? 0 : pow(pair.z[stage], 2);
+                }
+                plain.steps += pow(pair.z[LATE] - pair.z[EARLY], 2);
+            }
+            for (int stage = 0; stage < STAGES; stage++) {
+                assert_near(sums[a].z[stage], plain.z[stage], 1e-8);
+                assert_near(sums[a].squares[stage], plain.squares[stage], 1e-7);
+            }
+            assert_near(sums[a].steps, plain.steps, 1e-8);
+        }
+    }
+}
+
+static void assert_same_bytes(const Found *a, const Found *b) {
+    size_t stored = a->ranking->stored;
+    assert_int_equal(stored, b->ranking->stored);
+    assert_memory_equal(a->bars, b->bars, a->gene_count * sizeof(Bars));
+    assert_memory_equal(a->details, b->details, stored * sizeof(Details));
+    assert_memory_equal(a->ranking->levels, b->ranking->levels, stored * sizeof(double));
+    assert_memory_equal(a->ranking->q, b->ranking->q, stored * sizeof(double));
+    assert_true(ranking_expected(a->ranking) == ranking_expected(b->ranking));
+    for (size_t i = 0; i < stored; i++) {
+        const Kept *x = &a->ranking->pairs[i], *y = &b->ranking->pairs[i];
+        assert_true(x->a == y->a && x->b == y->b && x->direction == y->direction);
+    }
+}
+
+TEST(every_kernel_and_thread_count_gives_the_same_bytes) {
+    Random random = random_stream(3, 0);
+    for (PairMethod method = SIG; method < PAIR_METHOD_COUNT; method++) {
+        size_t stored = 0;
+        for (size_t shape = 1 + method % 2; shape < G_N_ELEMENTS(shapes); shape += 2) {
+            g_auto(Staged) study = awkward_study(shape, &random);
+            PairJob job = {method, {7, 39, 10, 0.1, 150}, shape == 3, .threads = 1};
+            g_auto(Found) first = run_pairs(&study, job);
+            stored += first.ranking->stored;
+            for (size_t k = 0; (job.kernel = kernel_at(k)); k++) {
+                job.threads = 2 + (int)k;
+                g_auto(Found) other = run_pairs(&study, job);
+                assert_same_bytes(&first, &other);
+            }
+        }
+        assert_true(stored > 20);
+    }
+}
+
+TEST(kernels_are_found_by_name) {
+    g_autoptr(GError) error = NULL;
+    assert_string_equal(kernel_name(kernel_find("plain", NULL)), "plain");
+    assert_ptr_equal(kernel_find("", NULL), kernel_best());
+    assert_null(kernel_find("mmx", &error));
+    assert_contains(error->message, "\"plain\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(screens_lose_no_pair),
+        cmocka_unit_test(exact_values_match_plain_arithmetic),
+        cmocka_unit_test(every_kernel_and_thread_count_gives_the_same_bytes),
+        cmocka_unit_test(kernels_are_found_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
