@@ -47,8 +47,10 @@ static void plant_modules(Planting *planting) {
 static void add_level(Planting *planting, size_t row) {
     Random *random = &planting->random;
     double level = MEAN_LEVEL + LEVEL_SPREAD * random_normal(random), shift = 0;
-    if (planting->simulation->model == MODEL_SIG && random_uniform(random) < SHIFTED_SHARE)
-        shift = (1 + random_uniform(random)) * (random_below(random, 2) ? 1 : -1);
+    if (planting->simulation->model == MODEL_SIG && random_uniform(random) < SHIFTED_SHARE) {
+        shift = 1 + random_uniform(random);
+        shift *= random_below(random, 2) ? 1 : -1;
+    }
     for (size_t s = 0; s < planting->matrix->sample_count; s++)
         matrix_row(planting->matrix, row)[s] +=
             level + (s < planting->simulation->samples_per_stage ? 0 : shift);

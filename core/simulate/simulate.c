@@ -4,7 +4,7 @@
 
 #include "core/simulate/models.h"
 
-enum { LEAST_GENES = 20, MOST_GENES = 500000, MOST_SAMPLES = 20000, MOST_CELLS = 250000000 };
+enum { LEAST_GENES = 10, MOST_GENES = 500000, MOST_SAMPLES = 20000, MOST_CELLS = 250000000 };
 
 static bool check_range(const char *field, size_t value, size_t least, size_t most,
                         GError **error) {

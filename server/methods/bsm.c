@@ -113,7 +113,7 @@ static bool plan_bsm(Run *run, Estimate *estimate, GError **error) {
     double genes = (double)run->gene_count, samples = (double)run->design->sample_count;
     double words = (double)run->design->stage_count * (1 + ceil(samples / 64));
     estimate->seconds =
-        1e-9 * genes * (2500 + 25 * samples + 0.25 * words * (double)options.permutations);
+        1e-9 * genes * (2500 + 30 * samples + 0.25 * words * (double)options.permutations);
     estimate->bytes = genes * (8.25 * samples + 400);
 
     /* Reading the matrix twice would slow a default job, which only a tiny one can fail. */

@@ -61,7 +61,7 @@ TEST(the_sig_model_correlates_its_pairs_in_one_stage) {
 
 TEST(every_small_size_works_and_repeats) {
     for (Model model = MODEL_BSM; model <= MODEL_MIXED; model++)
-        for (size_t genes = 20; genes < 520; genes += 9) {
+        for (size_t genes = 10; genes < 520; genes += 9) {
             Simulation simulation = {model, model == MODEL_SIG ? 2 : 2 + genes % 11, 4, genes, 7};
             g_auto(Study) first = {0};
             g_auto(Study) second = {0};
