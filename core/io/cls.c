@@ -6,6 +6,8 @@
 #include "core/io/formats.h"
 #include "core/io/labels.h"
 
+enum { MOST_CLASSES = 1000 };
+
 /* Spaces and tabs both separate, even in one file. */
 static GStrv words_of(const GPtrArray *rows, size_t from, size_t to) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -93,7 +95,9 @@ Sheet *read_cls(Table *table, const char *const *samples, size_t sample_count, G
     g_auto(GStrv) names = words_of(rows, 1, 2);
     g_auto(GStrv) labels = words_of(rows, 2, rows->len);
     g_autoptr(Sheet) sheet = sheet_new(samples, sample_count);
-    if (g_strv_length(names) != class_count)
+    if (class_count > MOST_CLASSES)
+        table_fail_limit(table, MOST_CLASSES, "classes", error);
+    else if (g_strv_length(names) != class_count)
         table_fail(table, row_at(rows, 1)->line, error,
                    "%u classes are named, but the first line says %zu. A name cannot hold a space.",
                    g_strv_length(names), class_count);

@@ -6,6 +6,8 @@
 #include "core/io/layout.h"
 #include "core/io/vocabulary.h"
 
+enum { MOST_ANNOTATIONS = 1000 };
+
 typedef struct {
     GArray *columns;   /* of size_t: those after the first that hold numbers */
     size_t cell_count; /* that most rows have */
@@ -163,13 +165,11 @@ static void keep_first_measure(Layout *layout, const Table *table, const Row *me
     for (size_t c = 2; c < layout->column_count; c++) {
         if (strcmp(row_cell(measures, c), row_cell(measures, 1)) != 0 &&
             strcmp(layout_name(layout, c), layout_name(layout, c - 1)) == 0) {
-            layout->roles[c] = ROLE_ANNOTATION;
+            layout->roles[c] = ROLE_UNUSED;
             others++;
         }
     }
-    for (size_t c = 1; c < layout->column_count; c++)
-        if (layout->roles[c] == ROLE_ANNOTATION)
-            layout->header->cells[c][0] = '\0';
+
     if (others > 0)
         report_note(table->report, "%s has several columns for each sample; \"%s\" was read.",
                     table->name, row_cell(measures, 1));
@@ -224,7 +224,9 @@ static Layout *find_in(Table *table, GPtrArray *all, const GPtrArray *rows, cons
     for (size_t r = 0; r < rows->len; r++) {
         const Row *row = row_at(rows, r);
         bool is_label = name_means(row->cells[0], MEANS_LABEL) && row->extent == body->extent;
-        if (row == header || (row->line < header->line && !is_label && ++titles))
+        bool is_title = row->line < header->line && !is_label;
+        titles += is_title;
+        if (row == header || is_title)
             continue;
         if (row->line > header->line && !continues_header(table, body, row))
             break;
@@ -254,6 +256,11 @@ Layout *layout_find(Table *table, GError **error) {
     g_autoptr(GPtrArray) rows = rows_without_comments(all);
     if (rows->len == 0) {
         fail(error, ERROR_INVALID, "%s is empty: it holds no table.", table->name);
+        return NULL;
+    }
+    const ReadLimits *limits = &table->options.limits;
+    if (row_at(rows, rows->len - 1)->extent > limits->rows + limits->samples + MOST_ANNOTATIONS) {
+        table_fail_limit(table, limits->samples, "samples", error);
         return NULL;
     }
     Body body = measure_body(rows, source_is_workbook(table->source));

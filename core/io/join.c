@@ -111,7 +111,7 @@ static bool holds_stages(const Join *join, const SheetColumn *column) {
 /* Where a sample has several rows, what they agree on is kept, and the rest is unknown. */
 static bool copy_column(const Join *join, const SheetColumn *from, GPtrArray *disputed,
                         GError **error) {
-    SheetColumn *to = sheet_add_column(join->sheet, *from->name ? from->name : "unnamed");
+    SheetColumn *to = sheet_add_column(join->sheet, from->name);
     size_t source = 0;
     bool in_dispute = false, ever = false;
     for (size_t i = 0; i < join->matches->len; i++) {

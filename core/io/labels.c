@@ -26,6 +26,7 @@ SheetColumn *add_label_column(Table *table, Sheet *sheet, const char *name, GErr
     }
     if (!table_hold(table, sheet->sample_count * sizeof(char *), error))
         return NULL;
+    name = *name ? name : "unnamed";
     size_t length = strlen(name), last = 0;
     for (size_t c = 0; c < sheet->column_count; c++) {
         const char *other = sheet->columns[c]->name;

@@ -38,9 +38,14 @@ const char *layout_name(const Layout *layout, size_t column) {
 Tally tally_column(const GPtrArray *rows, size_t first_row, size_t column) {
     Tally tally = {0};
     for (size_t r = first_row; r < rows->len; r++) {
-        CellKind kind = read_cell(row_cell(row_at(rows, r), column), 0).kind;
-        tally.texts += kind == CELL_TEXT;
-        tally.numbers += kind == CELL_NUMBER || kind == CELL_INFINITE;
+        const char *cell = row_cell(row_at(rows, r), column);
+        CellKind kind = read_cell(cell, 0).kind;
+        /* <0.1 and #DIV/0! stand where numbers should, and must not pass for annotation. */
+        bool is_text = kind == CELL_TEXT &&
+                       !((*cell == '<' || *cell == '>') && strpbrk(cell, "0123456789L")) &&
+                       !g_str_has_prefix(cell, "#DIV") && !g_str_has_prefix(cell, "#NUM");
+        tally.texts += is_text;
+        tally.numbers += !is_text && kind != CELL_MISSING;
     }
     return tally;
 }
@@ -103,11 +108,18 @@ static size_t choose_id(const Evidence *evidence) {
                      (strcmp(corner, "id") == 0 && evidence->rows->len > 0 &&
                       strcmp(row_at(evidence->rows, 0)->cells[0], "0") == 0);
     if (may_count && rows_are_numbered(evidence->rows, 0, 0) && layout->column_count > 1) {
-        layout->roles[0] = ROLE_ANNOTATION;
+        layout->roles[0] = ROLE_UNUSED;
         if (named != NO_COLUMN && !(layout->samples_in_rows && named > 1 && !*corner))
             return named;
         bool is_label = layout->samples_in_rows && name_means(layout_name(layout, 1), MEANS_LABEL);
         return holds_text(evidence, 1) && !is_label ? 1 : named != NO_COLUMN ? named : 0;
+    }
+    /* The row numbers of a filtered table have gaps. Beside symbols they could be Entrez ids. */
+    if (may_count && evidence->tallies[0].texts == 0 && named != NO_COLUMN &&
+        holds_text(evidence, named) &&
+        symbol_preference(layout_name(layout, named)) < symbol_preference("identifier")) {
+        layout->roles[0] = ROLE_UNUSED;
+        return named;
     }
     if (first_column_is_values(evidence))
         return named;
@@ -133,7 +145,9 @@ static Role role_of(const Evidence *evidence, size_t column, bool values_began) 
     if (!*name)
         return holds_text(evidence, column) ? ROLE_ANNOTATION : ROLE_EMPTY;
     /* Once the values have begun, text beside numbers is a fault in a sample. */
-    bool is_text = holds_text(evidence, column) && (tally.numbers == 0 || !values_began);
+    bool is_text = tally.texts > 9 * tally.numbers && (tally.numbers == 0 || !values_began);
+    if (column < layout->id && layout->id != NO_COLUMN && name_means(name, MEANS_ROW_NUMBER))
+        return ROLE_UNUSED;
     if (layout->samples_in_rows) {
         if (is_text || name_means(name, MEANS_LABEL | MEANS_SAMPLE) ||
             (options->stage_column && text_matches(name, options->stage_column)))
@@ -184,7 +198,8 @@ static bool check_values(const Evidence *evidence, GError **error) {
         if (layout->roles[c] == ROLE_VALUE) {
             g_ptr_array_add(values, (void *)name);
             measures += name_means(name, MEANS_MEASURE);
-        } else if (layout->roles[c] == ROLE_ANNOTATION && c != layout->id && *name) {
+        } else if (layout->roles[c] == ROLE_ANNOTATION && c != layout->id && c != layout->symbol &&
+                   *name) {
             g_ptr_array_add(others, (void *)name);
         }
     }
@@ -202,6 +217,9 @@ static bool check_values(const Evidence *evidence, GError **error) {
                     "one sample. Join the same column of every sample into one table.",
                     file, list);
     }
+    if (layout->symbol != NO_COLUMN)
+        report_note(evidence->table->report, "%s: the symbols come from column %zu (\"%s\").", file,
+                    layout->symbol + 1, layout_name(layout, layout->symbol));
     if (others->len > 0)
         report_note(evidence->table->report, "%s: read as annotation, not as %s: %s.", file,
                     layout->samples_in_rows ? "genes" : "samples", other_list);

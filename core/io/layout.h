@@ -9,6 +9,7 @@ typedef enum {
     ROLE_VALUE,
     ROLE_ANNOTATION, /* about the gene; not kept, unless it is the id or the symbol */
     ROLE_LABEL,      /* about the sample, where samples are in rows */
+    ROLE_UNUSED,     /* what the format has beside a value, such as its call */
     ROLE_EMPTY,      /* has no name, and must hold nothing */
 } Role;
 

@@ -31,7 +31,9 @@ bool read_res(Table *table, Task task, Study *study, GError **error) {
         header->extent++; /* the last call has no name */
     g_autoptr(Layout) layout = layout_new(header, false);
     for (size_t c = 0; c < layout->column_count; c++)
-        layout->roles[c] = c >= FIRST_SAMPLE && c % 2 == 0 ? ROLE_VALUE : ROLE_ANNOTATION;
+        layout->roles[c] = c < FIRST_SAMPLE ? ROLE_ANNOTATION
+                           : c % 2 == 0     ? ROLE_VALUE
+                                            : ROLE_UNUSED;
     layout->id = ACCESSION;
     layout->stated_rows = count;
     return read_values(table, layout, task, study, error);

@@ -13,6 +13,12 @@ static bool is_remark(const Row *row, bool is_geo) {
     return is_comment(first) || (is_geo && (*first == '!' || *first == '^'));
 }
 
+/* A sample may be called #12. */
+static bool starts_with_data(const Row *row, RowTest is_data, const void *context) {
+    return g_ascii_isalnum(row->cells[0][1]) &&
+           is_data(&(Row){row->line, 1, 1, 1, row->cells}, context);
+}
+
 /* The extent that the fuller rows reach. */
 static size_t usual_extent(const GPtrArray *rows) {
     size_t end = MIN(rows->len, ROWS_MEASURED), first = end / 2, usual = 0;
@@ -50,10 +56,13 @@ static size_t first_table_row(const GPtrArray *rows, RowTest is_data, const void
     for (size_t r = 0; r < MIN(rows->len, MOST_TITLES); r++) {
         const Row *row = row_at(rows, r);
         bool is_wide = row->extent + 1 >= usual && (row->filled > 1 || row->extent == usual);
-        if (is_wide && has_name_meaning(row, MEANS_SAMPLE | MEANS_GENE))
-            return r;
         if (is_data(row, context) && row->filled > 1)
             return MIN(first, r);
+        bool follows_title = first < r && row_at(rows, first)->extent < row->extent &&
+                             !has_name_meaning(row_at(rows, first), MEANS_LABEL) &&
+                             has_name_meaning(row, MEANS_LABEL) && !recurs(rows, r);
+        if (is_wide && (follows_title || has_name_meaning(row, MEANS_SAMPLE | MEANS_GENE)))
+            return r;
         /* R's header for one column beside the row names is a single cell. */
         if (is_wide || (usual == 2 && r + 1 < rows->len && is_data(row_at(rows, r + 1), context)))
             first = MIN(first, r);
@@ -109,7 +118,8 @@ bool text_table_read(Table *table, RowTest is_data, const void *context, TextTab
     bool is_geo = table_starts_with(table, "^") || table_starts_with(table, "!");
     *text = (TextTable){table_rest(table, error), g_ptr_array_new()};
     for (size_t r = 0; text->all && r < text->all->len; r++)
-        if (!is_remark(row_at(text->all, r), is_geo))
+        if (!is_remark(row_at(text->all, r), is_geo) ||
+            starts_with_data(row_at(text->all, r), is_data, context))
             g_ptr_array_add(text->rows, row_at(text->all, r));
     if (text->rows->len > 0)
         find_header(table, is_data, context, text);
@@ -127,7 +137,8 @@ bool text_table_read(Table *table, RowTest is_data, const void *context, TextTab
             return table_fail_ragged(table, row->line, row->cells[0], row->extent,
                                      text->column_count, error);
     }
-    return !text->header || table_check_row(table, text->header, error);
+    return table_hold(table, text->column_count * text->rows->len, error) &&
+           (!text->header || table_check_row(table, text->header, error));
 }
 
 void text_table_clear(TextTable *text) {

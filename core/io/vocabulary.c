@@ -22,17 +22,18 @@ static const struct {
                   "transcriptid transcriptids transcriptclusterid mirna mirnaid protein proteinid "
                   "uid yorf locus locusid hybridizationref compositeelementref ensg ensid geneacc "
                   "attribname reporter reporterid ilmnid cpg genestableid genestableidversion ",
-     {"entrez", "ensembl", "refseq", "unigene", "genbank", "uniprot", "ncbigene"}},
+     {"entrez", "ensembl", "refseq", "unigene", "genbank", "uniprot", "ncbigene", "hgnc"}},
     {MEANS_SYMBOL, SYMBOL_WORDS},
     {MEANS_ANNOTATION,
      " description descriptions desc genedescription genetitle genetype biotype genebiotype chr "
      "chrom seqnames start end stop strand width position cytoband location gc gccontent "
      "percentgc gweight gorder taxid gi synonyms alias spotid platformspotid arrayaddressid "
      "controltype mean average median sd stdev variance sum total grandtotal basemean aveexpr "
-     "logcpm lfcse stat ",
-     {"chromosome", "genestart", "geneend", "gccontent", "genomiccoordinate"},
-     {"length", "position", "pval", "pvalue", "qvalue", "padj", "fdr", "foldchange", "logfc",
-      "log2fc", "detection", "abscall", "beadstderr", "nbeads", "narrays"}},
+     "logcpm lfcse stat fdr genechr genestrand geneversion txstart txend cdsstart cdsend mapinfo "
+     "copies score phase min rank ",
+     {"length", "chromosome", "genestart", "geneend", "gccontent", "genomiccoordinate"},
+     {"position", "pval", "pvalue", "qvalue", "padj", "foldchange", "logfc", "log2fc", "detection",
+      "abscall", "beadstderr", "nbeads", "narrays"}},
     {MEANS_SAMPLE,
      " sample samples sampleid sampleids samplename samplenames sampleidentifier samplebarcode "
      "tumorsamplebarcode barcode geoaccession gsm run array arrayid specimen specimenid "},
@@ -46,7 +47,7 @@ static const struct {
      "fpkm rpkm cpm numreads estcounts expectedcount count counts rawcount rawcounts readcount "
      "normalizedcount scaledestimate readspermillionmirnamapped value expression signal "
      "betavalue coverage fpkmconflo fpkmconfhi "},
-    {MEANS_ROW_NUMBER, "  x v1 x1 1 unnamed0 index row rowname rownames rn no nr "},
+    {MEANS_ROW_NUMBER, "  x v1 x1 1 unnamed unnamed0 index row rowname rownames rn no nr "},
     {MEANS_NO_GENE,
      " nofeature ambiguous toolowaqual notaligned alignmentnotunique xnofeature xambiguous "
      "xtoolowaqual xnotaligned xalignmentnotunique nunmapped nmultimapping nnofeature nambiguous "
@@ -78,12 +79,14 @@ bool name_means(const char *name, unsigned meanings) {
     char word[LONGEST_NAME + 3];
     if (!spell_as_word(name, word))
         return false;
+    /* entrez:7157 and "Stage 2" are entries, not headings. */
+    bool is_numbered = g_ascii_isdigit(word[strlen(word) - 2]);
     for (size_t v = 0; v < G_N_ELEMENTS(vocabulary); v++) {
         if (!(vocabulary[v].meaning & meanings))
             continue;
         if (strstr(vocabulary[v].whole, word))
             return true;
-        for (const char *const *part = vocabulary[v].parts; *part; part++)
+        for (const char *const *part = vocabulary[v].parts; *part && !is_numbered; part++)
             if (strstr(word, *part))
                 return true;
         for (const char *const *ending = vocabulary[v].endings; *ending; ending++)

@@ -43,7 +43,7 @@ TEST(samples_may_be_named_by_numbers) {
 }
 
 TEST(annotation_columns_never_become_samples) {
-    assert_read("a b|E1=TP53 1 2|E2 3 4", "\"Entrez Gene ID\", \"gene_name\", \"Length\", \"note\"",
+    assert_read("a b|E1=TP53 1 2|E2 3 4", "\"Entrez Gene ID\", \"Length\", \"note\"",
                 "gene_id,Entrez Gene ID,gene_name,Length,a,b,note\n"
                 "E1,7157,TP53,2500,1,2,\"two\r\nlines, \"\"quoted\"\"\"\nE2,,,900,3,4,x\n");
     assert_read("a b|TP53=TP53 1 2|100 3 4", NULL,
@@ -51,6 +51,8 @@ TEST(annotation_columns_never_become_samples) {
     assert_read("a b|T1=TP53 1 2", NULL, "tx\tgene_id\tgene_name\ta\tb\nT1\tE1\tTP53\t1\t2\n");
     assert_read("a b|p1 1 2", NULL,
                 "ID_REF\ta\tDetection Pval\tb\tDetection.Pval.1\np1\t1\t0\t2\t0\n");
+    assert_read("FDR1 Max|entrez:1 1 2", NULL,
+                "what,Gene length (bp),HGNC ID,FDR1,Max\nentrez:1,900,5,1,2\n");
     assert_read("a b|x 1 2", NULL, "id,a,b,baseMean,log2FoldChange,padj\nx,1,2,1.5,1,0.2\n");
     assert_read("a b|x 1 2|y 3 4", NULL, "chr,start,end,gene_id,a,b\n1,5,9,x,1,2\nX,6,8,y,3,4\n");
     assert_read("a b|7157=TP53 1 2|4609=MYC 3 4", NULL,
@@ -63,6 +65,7 @@ TEST(row_numbers_are_not_gene_names) {
     assert_read("a b|7157 1 2|4609 3 4", NULL, ",GeneID,a,b\n0,7157,1,2\n1,4609,3,4\n");
     assert_read("a b|TP53 1 2|MYC 3 4", NULL, "gene a b\n1 TP53 1 2\n2 MYC 3 4\n");
     assert_read("a b|1 5 2|2 3 4", NULL, "a b\n1 5 2\n2 3 4\n");
+    assert_read("a b|E1 1 2|E2 3 4", NULL, ",X,gene_id,a,b\n3,4,E1,1,2\n9,12,E2,3,4\n");
     assert_refused("\"s1\", holds values and not gene names", "s1,s2,s3\n1,2,3\n4,5,6\n");
     assert_refused("\"V1\", holds values", "V1,V2\n7,2\n4,5\n");
     assert_refused("\"left\", holds values", "left,right\n1.5,2\n4.5,5\n");
@@ -151,8 +154,8 @@ TEST(damage_is_refused_with_its_place) {
     assert_refused("line 4: gene \"X\", column 3 (\"b\"): \"low\" is not a number",
                    HEADER ROWS "X\t1\tlow\t2\n");
     assert_refused("line 2: gene \"X\", column 2", HEADER "X\thigh\tlow\tnone\n" ROWS);
-    assert_refused("\"<0.1\" is not a number", "g,a,b\nx,1,<0.1\ny,2,<0.1\nz,3,4\n");
-    assert_refused("\"<0.1\" is not a number", "g,a,b\nx,<0.1,1\ny,<0.1,2\nz,3,4\n");
+    assert_refused("\"<0.1\" is not a number", "g,a,b\nx,1,<0.1\ny,2,<0.1\n");
+    assert_refused("\"ND\" is not a number", "g,a,b\nx,ND,1\ny,ND,2\nz,3,4\n");
     assert_refused("\"-Inf\" is infinite", HEADER "X\t-Inf\t1\t2\n" ROWS);
     assert_refused("\"1e999\" is infinite", HEADER ROWS "X\t1\t2\t1e999\n");
     assert_refused("column 3 holds \"2\" but has no name", "gene\ta\t\tc\n" ROWS);

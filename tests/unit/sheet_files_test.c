@@ -16,6 +16,9 @@ TEST(sheets_as_people_save_them_read_like_the_clean_one) {
     assert_read(STAGED, NULL, MATRIX, "#SampleID\tstage\nz\tII\na\tI\nb\tI\nc\tII\n");
     assert_read(STAGED, NULL, MATRIX, "#Id\tStage\n#1\t1\nSAMPLE_ID\tstage\na\tI\nb\tI\nc\tII\n");
     assert_read(STAGED, "a column for each sample", MATRIX, "id,c,b,a\nstage,II,I,I\n");
+    assert_read(STAGED "|age:5,6,7", NULL, MATRIX,
+                "Ours, 2020\nwho,stage,age\na,I,5\nb,I,6\nc,II,7\n");
+    assert_read("#1 #2|x 1 2|s:I,II", NULL, "g,#1,#2\nx,1,2\n", "id,s\n#2,II\n#1,I\n");
     assert_read(READ "|column 2:I,I,II", "no header", MATRIX, "a,I\nb,I\nc,II\n");
 }
 
