@@ -61,6 +61,7 @@ async function startService(token) {
     url,
     folder,
     api,
+    finished,
     runJob: async (dataset, method, parameters = {}) =>
       finished(await api("jobs", { dataset, method, parameters })),
     async stop() {
@@ -93,6 +94,7 @@ export function pageTests({ token, prepare } = {}) {
         viewport: { width: 1280, height: 900 },
         ...options,
       });
+      context.setDefaultTimeout(6000); //TMP
       const errors = [];
       context.on("weberror", (error) => errors.push(error.error().stack));
       context.on("console", (message) => {

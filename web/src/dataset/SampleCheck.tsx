@@ -8,7 +8,7 @@ import { CATEGORIES, FAINT, INK, MUTED, stageColors } from "../figures/colors";
 import { type Drawing, arranged, fitted, plot, stacked, textWidth } from "../figures/drawing";
 import { Figure } from "../figures/Figure";
 import { type Key, legend, ramp } from "../figures/legend";
-import { counted, number, percent } from "../format";
+import { cell, counted, number, percent } from "../format";
 import { useSamples } from "./WhatWasRead";
 
 interface Summary {
@@ -152,7 +152,7 @@ function drawBoxes(width: number, points: Point[]) {
     step < 10 ? 0 : Math.min(130, Math.max(...points.map((p) => textWidth(p.name))));
   const whisker = { x: "name", stroke: MUTED, strokeWidth: Math.min(0.8, step / 4) };
   const title = (point: Point) =>
-    `${tipOf(point)}\nmedian ${number(point.median)}, ${percent(point.missing_share)} missing`;
+    `${tipOf(point)}\nmedian ${cell(point.median)}, ${percent(point.missing_share)} missing`;
   return plot({
     width,
     height: 290 + nameWidth,

@@ -132,7 +132,7 @@ export function heading(width: number, text: string, remark = "", indent = 56): 
     20,
     <text x={indent} y={14}>
       <tspan font-weight="bold">{fitted(text, room, "bold")}</tspan>
-      <tspan dx={8}>{remark}</tspan>
+      <tspan dx={4}>{remark && ` ${remark}`}</tspan>
     </text>,
   );
 }

@@ -40,7 +40,7 @@ const PROFILE = /^(-1|0|1)(\.(-1|0|1))+$/;
 /** As in the server's exports, an apostrophe keeps a spreadsheet from running text as a formula. */
 function tsvCell(value: Cell | undefined): string {
   if (typeof value !== "string") return String(value ?? "NA");
-  const text = /^\s*[=+\-@]/.test(value) && !PROFILE.test(value) ? `'${value}` : value;
+  const text = /^[\s']*[=+\-@]/.test(value) && !PROFILE.test(value) ? `'${value}` : value;
   return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

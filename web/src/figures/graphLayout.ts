@@ -78,7 +78,7 @@ function arrange({ nodes, edges }: Component, edgeLength: number) {
     Math.max(node.radius + 6, node.label ? Math.max(17, textWidth(node.label) * 0.48) : 0);
   const ticks = nodes.length > 400 ? 40 : 80;
   // Nodes get their size only once they have passed each other, or the graph stays tangled.
-  force
+  const simulation = force
     .forceSimulation(nodes)
     .stop()
     .force("links", links)
@@ -86,9 +86,10 @@ function arrange({ nodes, edges }: Component, edgeLength: number) {
     .force("x", force.forceX().strength(0.07))
     .force("y", force.forceY().strength(0.14))
     .alphaDecay(2 / ticks)
-    .tick(ticks)
-    .force("room", force.forceCollide(room).iterations(2))
     .tick(ticks);
+  const { width, height } = boundsOf(nodes, 0);
+  if (height > width) for (const node of nodes) [node.x, node.y] = [node.y, node.x];
+  simulation.force("room", force.forceCollide(room).iterations(2)).tick(ticks);
 }
 
 /** The rectangle around nodes and their labels. */

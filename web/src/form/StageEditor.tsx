@@ -31,16 +31,21 @@ export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
   const dragged = useRef<number | string>();
   const [hover, setHover] = useState<{ index: number; zone: Zone }>();
 
-  // Most edits remove the button that made them; the keyboard must not lose its place.
-  const hadFocus = useRef(false);
+  // An edit moves or removes the button that made it; the keyboard must not lose its place.
+  const pressed = useRef<Element | null>(null);
   useLayoutEffect(() => {
-    if (hadFocus.current && document.activeElement === document.body) {
-      root.current?.querySelector<HTMLElement>(".unused button, li:last-child button")?.focus();
+    if (pressed.current && document.activeElement === document.body) {
+      const fallback =
+        root.current?.querySelector(".unused button") ??
+        root.current?.querySelector("li:last-child button");
+      ((pressed.current.isConnected ? pressed.current : fallback) as HTMLElement | null)?.focus();
     }
-    hadFocus.current = false;
+    pressed.current = null;
   });
   function change(next: StageRule[]) {
-    hadFocus.current = root.current?.contains(document.activeElement) ?? false;
+    pressed.current = root.current?.contains(document.activeElement)
+      ? document.activeElement
+      : null;
     onChange(next.map(stages.toRequest));
   }
 
@@ -132,11 +137,11 @@ export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
             key={value}
             type="button"
             class="chip"
-            aria-label={`Add ${value}`}
+            aria-label={`Add ${value} (${counted(count, "sample")})`}
             onClick={() => change([...rules, { labels: [value] }])}
             {...draggable(value)}
           >
-            + {value} <span class="muted">{count}</span>
+            + {value} <span class="muted">({count})</span>
           </button>
         ))}
       </div>
