@@ -51,11 +51,11 @@ static json_t *describe_directions(const Tested *tested, size_t row, const json_
     static const char *const bar_columns[] = {[GAIN] = "gain_bar", [LOSS] = "loss_bar"};
     Null null = {member_number(stored, "mean"), member_number(stored, "sd"),
                  member_number(stored, "step_variance")};
-    SigStatistic sig = sig_statistic(tested->pairs->sizes, sig_options(tested->job).floor, NULL);
+    SigOptions options = sig_options(tested->job);
+    SigStatistic sig = sig_statistic(tested->pairs->sizes, options.floor, NULL);
     json_t *directions = json_array();
     for (Direction direction = GAIN; direction <= LOSS; direction++) {
-        /* A direction that the job did not test has no bar. */
-        if (!member(stored, bar_columns[direction]))
+        if (options.directions == (direction == GAIN ? DIRECTIONS_LOSS : DIRECTIONS_GAIN))
             continue;
         double bar = member_number(stored, bar_columns[direction]);
         RatioHistogram histogram =

@@ -94,7 +94,6 @@ export function pageTests({ token, prepare } = {}) {
         viewport: { width: 1280, height: 900 },
         ...options,
       });
-      context.setDefaultTimeout(6000); //TMP
       const errors = [];
       context.on("weberror", (error) => errors.push(error.error().stack));
       context.on("console", (message) => {
