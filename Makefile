@@ -3,6 +3,7 @@
 # make test       install what is missing, build, and run every test
 # make lint       formatters, linters and type checks
 # make fuzz       run each libFuzzer target for FUZZ_SECONDS; FUZZ="matrix sheet" picks some
+# make install    install under PREFIX (/usr/local); make deb builds a package in build/
 # make bench      measure against the alternatives; BENCH="sig upload" picks some
 #
 # SANITIZE=address or SANITIZE=thread builds into a folder of its own.
@@ -36,6 +37,7 @@ C_FILES := $(call sources,core server tests,*.[ch])
 
 .PHONY: all program deps run test test-c test-unit test-api test-browser lint lint-c lint-web \
 	format fuzz bench clean
+.PHONY: install uninstall deb
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -71,13 +73,31 @@ build/migrations.o: $(call sources,sql,*.sql)
 	@mkdir -p $(@D)
 	@scripts/embed migration_files $^ | $(CC) -I. -x c -c - -o $@
 
-web/node_modules/.package-lock.json: web/package-lock.json
-	cd web && npm ci --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund
 
 build/web.o: web/node_modules/.package-lock.json $(call sources,web/src,*)
 	@rm -rf build/web
 	cd web && npm run --silent build
 	@scripts/embed web_files build/web/* | $(CC) -I. -x c -c - -o $@
+
+# Shipping
+
+PREFIX ?= /usr/local
+INSTALLED := $(addprefix $(DESTDIR)$(PREFIX)/,bin/oncostage lib/systemd/system/oncostage.service \
+	share/man/man1/oncostage.1 share/doc/oncostage)
+
+install: deps
+	@$(PARALLEL) program
+	@packaging/install $(PROGRAM) "$(DESTDIR)" "$(PREFIX)"
+
+uninstall:
+	rm -rf $(INSTALLED)
+
+deb:
+	@scripts/deps build deb
+	@$(PARALLEL) program
+	@packaging/deb $(PROGRAM) build
 
 # Tests
 
@@ -95,8 +115,11 @@ run_each = @failed=; for test in $(1); do echo "== $$test"; \
 test-unit: $(UNIT_TESTS)
 	$(call run_each,$(UNIT_TESTS))
 
-test-api: $(PROGRAM) $(API_TESTS)
+test-api: export ONCOSTAGE_REPLIES = $(BUILD)/replies.jsonl
+test-api: $(PROGRAM) $(API_TESTS) tests/openapi/node_modules/.package-lock.json
+	@rm -f $(ONCOSTAGE_REPLIES)
 	$(call run_each,$(API_TESTS))
+	node tests/openapi/check.mjs $(ONCOSTAGE_REPLIES)
 
 test-c:
 	@$(PARALLEL) $(PROGRAM) $(UNIT_TESTS) $(API_TESTS)

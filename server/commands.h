@@ -6,3 +6,5 @@
 bool serve_command(int argc, char **argv, GError **error);
 bool run_command(int argc, char **argv, GError **error);
 bool manual_command(int argc, char **argv, GError **error);
+bool backup_command(int argc, char **argv, GError **error);
+bool health_command(int argc, char **argv, GError **error);

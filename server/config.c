@@ -1,13 +1,25 @@
 #include "server/config.h"
 
+#include <gnutls/gnutls.h>
+#include <string.h>
+
 #include "core/pairs/kernel.h"
 #include "server/machine.h"
 #include "server/options.h"
 
+/* A connection may hold its socket and three uploaded files, or the database's files. */
+enum { FILES_PER_CONNECTION = 4, OTHER_FILES = 192 };
+
+const Parameter folder_options[] = {
+    {"data_dir", PARAMETER_TEXT, "The folder of the database.", "\"oncostage-data\""},
+    {0},
+};
+
 static const Parameter options[] = {
     {"listen", PARAMETER_TEXT, "The address and port to serve on. Port 0 picks a free one.",
      "\"127.0.0.1:8080\""},
-    {"data_dir", PARAMETER_TEXT, "The folder of the database.", "\"oncostage-data\""},
+    {"tls_cert", PARAMETER_TEXT, "Serve HTTPS with this PEM file's certificate and its chain."},
+    {"tls_key", PARAMETER_TEXT, "The PEM file of the certificate's private key."},
     {"workers", PARAMETER_INTEGER,
      "How many jobs run at once. Of two or more, one is kept for quick jobs.", "3", 1, 256},
     {"threads", PARAMETER_INTEGER, "The cores that the jobs share; by default all.", NULL, 1, 4096},
@@ -24,7 +36,7 @@ static const Parameter limits[] = {
     {"max_rows", PARAMETER_INTEGER, "The rows of a matrix.", "1000000", 1, 1e8},
     {"max_samples", PARAMETER_INTEGER, "The samples of a matrix.", "20000", 1, 1e6},
     {"max_cells", PARAMETER_INTEGER,
-     "The values of a matrix; by default what fits in half of --max-memory-mib.", NULL, 1, 1e12},
+     "The values of a matrix; by default what fits in --max-request-memory-mib.", NULL, 1, 1e12},
     {"max_json_mib", PARAMETER_NUMBER, "The size of a JSON request.", "32", 0.001, 1024},
     {"max_json_depth", PARAMETER_INTEGER, "The nesting of a JSON request.", "16", 8, 1024},
     {"max_permutations", PARAMETER_INTEGER, "The shuffles of a job.", "100000", 1, 1e9},
@@ -34,10 +46,13 @@ static const Parameter limits[] = {
     {"max_memory_mib", PARAMETER_NUMBER,
      "The memory that running jobs share; by default three quarters of the machine's.", NULL, 1,
      1e9},
+    {"max_request_memory_mib", PARAMETER_NUMBER,
+     "The memory that uploads and figures share; by default a quarter of the machine's.", NULL, 1,
+     1e9},
     {0},
 };
 
-const Parameter *const *const config_options = GROUPS(options, limits);
+const Parameter *const *const config_options = GROUPS(folder_options, options, limits);
 
 static size_t count(const Config *config, const char *name) {
     return (size_t)member_number(config->options, name);
@@ -50,28 +65,63 @@ static size_t bytes(const Config *config, const char *name) {
 static void settle_limits(Config *config) {
     size_t memory = bytes(config, "max_memory_mib"), cells = count(config, "max_cells");
     config->memory_bytes = memory ? memory : machine_memory() / 4 * 3;
+    memory = bytes(config, "max_request_memory_mib");
+    config->request_memory_bytes = memory ? memory : machine_memory() / 4;
     config->read_limits =
         (ReadLimits){.unpacked_bytes = bytes(config, "max_unpacked_mib"),
                      .line_bytes = bytes(config, "max_line_mib"),
                      .rows = count(config, "max_rows"),
                      .samples = count(config, "max_samples"),
-                     .cells = cells ? cells : config->memory_bytes / 2 / sizeof(double)};
+                     .cells = cells ? cells : config->request_memory_bytes / sizeof(double)};
     config->upload_bytes = bytes(config, "max_upload_mib");
     config->json_bytes = bytes(config, "max_json_mib");
     config->json_depth = count(config, "max_json_depth");
     config->permutations = count(config, "max_permutations");
     config->queue_length = count(config, "max_queue");
-    config->connections = count(config, "max_connections");
+    size_t files = MAX(machine_open_files(), OTHER_FILES + FILES_PER_CONNECTION);
+    config->connections =
+        MIN(count(config, "max_connections"), (files - OTHER_FILES) / FILES_PER_CONNECTION);
     config->idle_seconds = count(config, "max_idle_seconds");
 }
 
-bool config_read(Config *config, int *argc, char ***argv, GError **error) {
+/* libmicrohttpd would only say that it could not start. */
+static int check_key_pair(char *certificate, char *key) {
+    gnutls_certificate_credentials_t credentials;
+    int code = gnutls_certificate_allocate_credentials(&credentials);
+    if (code < 0)
+        return code;
+    code = gnutls_certificate_set_x509_key_mem(
+        credentials, &(gnutls_datum_t){(unsigned char *)certificate, strlen(certificate)},
+        &(gnutls_datum_t){(unsigned char *)key, strlen(key)}, GNUTLS_X509_FMT_PEM);
+    gnutls_certificate_free_credentials(credentials);
+    return code;
+}
+
+static bool read_tls(Config *config, GError **error) {
+    const char *certificate = member_text(config->options, "tls_cert");
+    const char *key = member_text(config->options, "tls_key");
+    if (!certificate || !key)
+        return (!certificate && !key) ||
+               fail(error, ERROR_INVALID, "Give both --tls-cert and --tls-key, or neither.");
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(certificate, &config->tls_cert, NULL, &cause) ||
+        !g_file_get_contents(key, &config->tls_key, NULL, &cause))
+        return fail(error, ERROR_INVALID, "--tls-cert, --tls-key: %s.", cause->message);
+    int code = check_key_pair(config->tls_cert, config->tls_key);
+    return code >= 0 ||
+           fail(error, ERROR_INVALID,
+                "%s and %s must be a PEM certificate and its key, without a passphrase: %s",
+                certificate, key, gnutls_strerror(code));
+}
+
+bool config_read(Config *config, const char *summary, int *argc, char ***argv, GError **error) {
     *config = (Config){0};
-    g_autoptr(json_t) texts = options_read(
-        "",
-        "Serves the API and the page. Each option is also a variable, such as ONCOSTAGE_DATA_DIR.\n"
-        "With ONCOSTAGE_TOKEN set, requests must carry that token.",
-        config_options, true, argc, argv, error);
+    g_autofree char *help =
+        g_strconcat(summary, "\nEach option is also a variable, such as ONCOSTAGE_DATA_DIR.", NULL);
+    g_autoptr(json_t) texts = options_read("", help, config_options, true, argc, argv, error);
+    if (texts && *argc > 1)
+        return fail(error, ERROR_INVALID, "This command takes options only, not \"%s\".",
+                    (*argv)[1]);
     return texts && config_from_texts(config, texts, error);
 }
 
@@ -79,8 +129,11 @@ bool config_from_texts(Config *config, const json_t *texts, GError **error) {
     *config = (Config){.options = parameters_check_texts(config_options, texts, error)};
     if (!config->options)
         return false;
+    /* A header loses the space around it, so a token pasted with some could never be shown. */
     const char *token = g_getenv("ONCOSTAGE_TOKEN");
-    config->token = token && *token ? token : NULL;
+    config->token = g_strstrip(g_strdup(token ? token : ""));
+    if (!*config->token)
+        g_clear_pointer(&config->token, g_free);
     config->listen = member_text(config->options, "listen");
     config->data_dir = member_text(config->options, "data_dir");
     config->example = member_flag(config->options, "example");
@@ -89,10 +142,13 @@ bool config_from_texts(Config *config, const json_t *texts, GError **error) {
     settle_limits(config);
     const Kernel *kernel = kernel_find(member_text(config->options, "kernel"), error);
     config->kernel = kernel ? kernel_name(kernel) : NULL;
-    return kernel;
+    return kernel && read_tls(config, error);
 }
 
 void config_clear(Config *config) {
+    g_free(config->token);
+    g_free(config->tls_cert);
+    g_free(config->tls_key);
     json_decref(config->options);
 }
 
@@ -114,6 +170,7 @@ json_t *config_limits(const Config *config) {
         {"connections", config->connections},
         {"idle_seconds", config->idle_seconds},
         {"memory_bytes", config->memory_bytes},
+        {"request_memory_bytes", config->request_memory_bytes},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)

@@ -2,27 +2,29 @@
 #pragma once
 
 #include "core/io/study.h"
-#include "server/json.h"
-#include "server/methods/method.h"
+#include "server/methods/parameters.h"
 
 typedef struct {
     const char *listen, *data_dir, *kernel;
-    const char *token; /* or NULL */
+    char *token;              /* or NULL */
+    char *tls_cert, *tls_key; /* the files' contents; both or neither */
     bool example;
     int workers, threads;
 
     ReadLimits read_limits;
     size_t upload_bytes, json_bytes, json_depth, permutations, queue_length, connections;
-    size_t idle_seconds, memory_bytes;
+    size_t idle_seconds, memory_bytes, request_memory_bytes;
 
     json_t *options; /* holds the texts */
 } Config;
 
-/* Reads the options of `serve`, and takes them out of the arguments. */
-bool config_read(Config *config, int *argc, char ***argv, GError **error);
+/* Reads the daemon's options, and takes no other arguments. `summary` heads --help. */
+bool config_read(Config *config, const char *summary, int *argc, char ***argv, GError **error);
 /* The same from options as options_read gives them. */
 bool config_from_texts(Config *config, const json_t *texts, GError **error);
 extern const Parameter *const *const config_options;
+/* Of these, data_dir. */
+extern const Parameter folder_options[];
 void config_clear(Config *config);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Config, config_clear)
 

@@ -15,3 +15,9 @@ void log_event(const char *event, const char *format, ...) {
     g_autofree char *text = json_write(line);
     fprintf(stderr, "%s\n", text);
 }
+
+const char *loggable_fault(const GError *error) {
+    bool is_ours = error && (error->code == ERROR_INTERNAL || error->code == ERROR_DISK_FULL ||
+                             error->code == ERROR_NO_MEMORY || error->code == ERROR_BUSY);
+    return is_ours ? error->message : NULL;
+}

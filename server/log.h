@@ -2,5 +2,11 @@
  * name, a value or a message about users' data. */
 #pragma once
 
+#include "core/base/error.h"
+
 /* `format` and what follows are json_pack's, for the event's own members. */
 void log_event(const char *event, const char *format, ...);
+
+/* The message of a failure that is the machine's or the program's. NULL for any other, whose
+ * message may quote users' data, and for no failure. */
+const char *loggable_fault(const GError *error);

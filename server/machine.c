@@ -45,12 +45,29 @@ int machine_cores(void) {
     return (int)fmax(1, fmin(cores, ceil(quota)));
 }
 
+static double process_limit(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
+}
+
 size_t machine_memory(void) {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     bytes = fmin(bytes, group_limit("memory.max"));
     bytes = fmin(bytes, read_limit("memory", "memory.limit_in_bytes"));
-    struct rlimit address_space;
-    if (getrlimit(RLIMIT_AS, &address_space) == 0)
-        bytes = fmin(bytes, (double)address_space.rlim_cur);
-    return (size_t)bytes;
+    bytes = fmin(bytes, process_limit(RLIMIT_AS));
+    return (size_t)fmin(bytes, process_limit(RLIMIT_DATA));
+}
+
+size_t machine_open_files(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    return (size_t)fmin(process_limit(RLIMIT_NOFILE), G_MAXINT);
+}
+
+size_t machine_resident_bytes(void) {
+    g_autofree char *pages = NULL;
+    if (!g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
+        return 0;
+    return g_ascii_strtoull(pages + strcspn(pages, " "), NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
 }

@@ -5,3 +5,8 @@
 
 int machine_cores(void);
 size_t machine_memory(void);
+/* How many files it may have open, once it has raised that limit as far as it may. */
+size_t machine_open_files(void);
+
+/* What it uses now. */
+size_t machine_resident_bytes(void);

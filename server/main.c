@@ -20,6 +20,8 @@ static const struct {
     {"serve", serve_command, "Serve the API and the browser page"},
     {"run", run_command, "Run one method on files, without a server", true},
     {"manual", manual_command, "Print the manual page, for man -l -"},
+    {"backup", backup_command, "Copy the database, also while it is being served"},
+    {"health", health_command, "Check that the daemon answers"},
 };
 
 static void print_usage(FILE *out) {
@@ -31,7 +33,7 @@ static void print_usage(FILE *out) {
     fputs("\nCOMMAND --help lists a command's options, and --version gives the version.\n", out);
 }
 
-static void prepare_process(void) {
+static bool prepare_process(GError **error) {
     /* Numbers are read and written in the C locale, whatever the user's. */
     setlocale(LC_CTYPE, "C.UTF-8");
     gsl_set_error_handler_off();
@@ -39,6 +41,10 @@ static void prepare_process(void) {
     /* A vanished client and a full quota are errors to answer, not reasons to die. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    return openblas_get_parallel() != OPENBLAS_SEQUENTIAL ||
+           fail(error, ERROR_INTERNAL,
+                "The serial build of OpenBLAS is in use, which gives wrong results under threads. "
+                "Install its pthread build (Debian: libopenblas0-pthread).");
 }
 
 static int exit_status(const GError *error) {
@@ -56,13 +62,12 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (strcmp(name, commands[i].name) != 0)
             continue;
-        prepare_process();
         if (!commands[i].keeps_umask)
             umask(S_IRWXG | S_IRWXO);
         g_autofree char *title = g_strconcat("oncostage ", name, NULL);
         g_set_prgname(title);
         g_autoptr(GError) error = NULL;
-        if (commands[i].run(argc - 1, argv + 1, &error))
+        if (prepare_process(&error) && commands[i].run(argc - 1, argv + 1, &error))
             return 0;
         fprintf(stderr, "oncostage: %s\n", error->message);
         return exit_status(error);

@@ -1,3 +1,4 @@
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -8,10 +9,34 @@
 #include "server/http/server.h"
 #include "server/log.h"
 #include "server/store/datasets.h"
+#include "server/store/folder.h"
+#include "server/token.h"
 #include "server/version.h"
 
 /* Whatever has not stopped by then is cut off, which the database is built to bear. */
 enum { STOP_SECONDS = 4 };
+
+static sem_t stop_asked;
+
+static void exit_now(G_GNUC_UNUSED int number) {
+    _exit(0);
+}
+
+static void ask_to_stop(G_GNUC_UNUSED int number) {
+    unsigned left = alarm(STOP_SECONDS);
+    if (left)
+        alarm(left);
+    sem_post(&stop_asked);
+}
+
+/* Blocking these for sigwait would miss the threads that OpenBLAS starts before main. */
+static void catch_stop_signals(void) {
+    sem_init(&stop_asked, 0, 0);
+    struct sigaction stop = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &stop, NULL);
+    sigaction(SIGTERM, &stop, NULL);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_now}, NULL);
+}
 
 static bool add_example_if_empty(const Service *service, GError **error) {
     g_autoptr(json_t) list = datasets_list(service->store, (Page){0}, error);
@@ -21,57 +46,53 @@ static bool add_example_if_empty(const Service *service, GError **error) {
     return id;
 }
 
-static int listen_on(const Config *config, Address *address, GError **error) {
-    if (!address_resolve(config->listen, address, error))
-        return -1;
+/* Gives what to tell the user below the address, which the caller frees. */
+static char *settle_token(Config *config, const Address *address, GError **error) {
     if (config->token || address_is_loopback(address))
-        return address_listen(address, error);
-    fail(error, ERROR_INVALID,
-         "%s can be reached from other machines. Set ONCOSTAGE_TOKEN to a long secret first.",
-         config->listen);
-    return -1;
+        return g_strdup("");
+    g_autofree char *path = g_build_filename(config->data_dir, TOKEN_NAME, NULL);
+    bool is_new;
+    if (!(config->token = token_load(path, &is_new, error)))
+        return NULL;
+    return is_new ? g_strdup_printf("token: %s\nIt is shown this once, and kept in %s\n",
+                                    config->token, path)
+                  : g_strdup_printf("The token is kept in %s\n", path);
 }
 
-static void exit_now(G_GNUC_UNUSED int number) {
-    _exit(0);
-}
-
-static void announce_and_wait(const Config *config, const Address *address,
-                              const sigset_t *stop_signals) {
+static void announce_and_wait(const Config *config, const Address *address, const char *notice) {
     g_autofree char *where = address_text(address);
     log_event("started", "{ss ss si si}", "version", ONCOSTAGE_VERSION, "kernel", config->kernel,
               "workers", config->workers, "threads", config->threads);
-    printf("listening on http://%s\n", where);
+    printf("listening on %s://%s\n%s", config->tls_cert ? "https" : "http", where, notice);
     fflush(stdout);
-    int number;
-    sigwait(stop_signals, &number);
-    log_event("stopping", "{si}", "signal", number);
-    signal(SIGALRM, exit_now);
-    alarm(STOP_SECONDS);
+    while (sem_wait(&stop_asked) != 0) {
+    }
+    log_event("stopping", "{}");
 }
 
-static bool serve(const Config *config, GError **error) {
-    /* Blocked before any thread starts, so that only sigwait receives them. */
-    sigset_t stop_signals;
-    sigemptyset(&stop_signals);
-    sigaddset(&stop_signals, SIGINT);
-    sigaddset(&stop_signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
-
+static bool serve(Config *config, GError **error) {
+    catch_stop_signals();
     Address address;
-    int listener = listen_on(config, &address, error);
-    g_autoptr(Store) store = listener < 0 ? NULL : store_open(config->data_dir, error);
-    if (!store || !datasets_recover(store, error))
+    if (!address_resolve(config->listen, &address, error))
         return false;
-    Service service = {config, store, queue_start(store, config, error)};
+    g_autoptr(Store) store = store_open(config->data_dir, error);
+    int listener = store ? address_listen(&address, error) : -1;
+    if (listener < 0 || !datasets_recover(store, error))
+        return false;
+    /* The last run may have died in the middle of a deletion. */
+    store_purge(store);
+    g_autoptr(Budget) budget = budget_new(config->request_memory_bytes);
+    Service service = {config, store, queue_start(store, config, error), budget};
     if (!service.queue)
         return false;
+    g_autofree char *notice = NULL;
     Server *server = NULL;
-    if (!config->example || add_example_if_empty(&service, error))
+    if ((!config->example || add_example_if_empty(&service, error)) &&
+        (notice = settle_token(config, &address, error)))
         server = server_start(&service, listener, error);
     bool served = server;
     if (served)
-        announce_and_wait(config, &address, &stop_signals);
+        announce_and_wait(config, &address, notice);
     queue_stop(service.queue);
     g_clear_pointer(&server, server_stop);
     queue_free(service.queue);
@@ -80,9 +101,9 @@ static bool serve(const Config *config, GError **error) {
 
 bool serve_command(int argc, char **argv, GError **error) {
     g_auto(Config) config = {0};
-    if (!config_read(&config, &argc, &argv, error))
-        return false;
-    if (argc > 1)
-        return fail(error, ERROR_INVALID, "serve takes options only, not \"%s\".", argv[1]);
-    return serve(&config, error);
+    return config_read(&config,
+                       "Serves the API and the page. With ONCOSTAGE_TOKEN set, requests must carry "
+                       "that token.\nOn any address but loopback, a token is made if none is set.",
+                       &argc, &argv, error) &&
+           serve(&config, error);
 }

@@ -1,12 +1,16 @@
 /* The parts of a running daemon. */
 #pragma once
 
+#include "server/budget.h"
 #include "server/config.h"
 #include "server/jobs/queue.h"
-#include "server/store/store.h"
+#include "server/store/keys.h"
 
 typedef struct {
     const Config *config;
     Store *store;
     Queue *queue; /* NULL on the command line, which executes its one job itself */
+    Budget *budget;
+    /* NULL, but in the copy that a request with an Idempotency-Key gets. */
+    const RequestKey *key;
 } Service;

@@ -109,6 +109,15 @@ CREATE INDEX jobs_by_status ON jobs (status);
 CREATE INDEX jobs_by_dataset ON jobs (dataset);
 CREATE INDEX jobs_by_sheet ON jobs (sheet);
 
+-- What a POST with an Idempotency-Key made. The key and the request are SHA-256 digests.
+CREATE TABLE idempotency_keys (
+    key TEXT PRIMARY KEY,
+    request TEXT NOT NULL,
+    dataset INTEGER UNIQUE REFERENCES datasets ON DELETE CASCADE,
+    job INTEGER UNIQUE REFERENCES jobs ON DELETE CASCADE,
+    collection INTEGER UNIQUE REFERENCES collections ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
 -- Result tables, here and in later files, count only where their job has succeeded.
 
 CREATE TABLE job_samples (

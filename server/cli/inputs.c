@@ -122,7 +122,7 @@ json_t *gene_sets_store(const Service *service, const char *path, Task task, GEr
     json_object_set_new(record, "notes", json_from_notes(report));
     g_autofree char *id =
         collections_add(service->store, member_text(record, "name"), member_text(record, "sha256"),
-                        sets, member(record, "notes"), error);
+                        sets, member(record, "notes"), NULL, error);
     return json_object_set_new(record, "id", json_string(id)) == 0 ? g_steal_pointer(&record)
                                                                    : NULL;
 }

@@ -85,6 +85,7 @@ static char *store_study(const Service *service, Study *study, const Report *rep
     dataset.matrix = matrix;
     dataset.labels = &labels;
     dataset.notes = notes;
+    dataset.key = service->key;
     return datasets_add(service->store, &dataset, error);
 }
 
@@ -148,8 +149,10 @@ char *dataset_from_simulation(const Service *service, const json_t *fields, GErr
     if (!check_size(&service->config->read_limits, simulation.gene_count,
                     simulation.stage_count * simulation.samples_per_stage, error))
         return NULL;
+    size_t cells = simulation.gene_count * simulation.stage_count * simulation.samples_per_stage;
+    g_autoptr(Reservation) room = budget_reserve(service->budget, cells * sizeof(double), error);
     g_auto(Study) study = {0};
-    g_autoptr(GArray) truth = simulate_study(&simulation, &study, error);
+    g_autoptr(GArray) truth = room ? simulate_study(&simulation, &study, error) : NULL;
     if (!truth)
         return NULL;
     g_autoptr(json_t) request = json_pack(

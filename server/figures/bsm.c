@@ -158,9 +158,13 @@ static const Parameter profile_parameters[] = {
 const Route bsm_figure_routes[] = {
     {"GET", "/v1/jobs/{id}/figures/heatmap", get_heat_map,
      "Rows of a BSM job's table genes, each with its values", GROUPS(heat_map_parameters),
-     .open_query = true},
+     .open_query = true, .filters = "bsm_genes",
+     .reply = "{'+':'Figure','samples':['string'],'total':'integer',"
+              "'genes':[{'+':'bsm_genes','values':['number?']}]}"},
     {"GET", "/v1/jobs/{id}/figures/profiles", get_profiles,
      "Rows of a BSM job's table genes by profile, with their mean in each stage",
-     GROUPS(profile_parameters), .open_query = true},
+     GROUPS(profile_parameters), .open_query = true, .filters = "bsm_genes",
+     .reply = "{'+':'Figure','profiles':[{'profile':'string','class':'string','count':'integer',"
+              "'means':['number?'],'genes':[{'+':'Gene','means':['number?']}]}]}"},
     {0},
 };

@@ -1,9 +1,8 @@
 /* The sample check of a data set. */
-#include <pthread.h>
-
 #include "core/prep/overview.h"
 #include "core/prep/scale.h"
 #include "server/http/routes.h"
+#include "server/store/datasets.h"
 #include "server/store/matrices.h"
 
 static json_t *describe(const Overview *overview, const Matrix *matrix) {
@@ -35,16 +34,21 @@ static json_t *inspect(const Service *service, const char *dataset, GError **err
 }
 
 static bool get_overview(Request *request, GError **error) {
-    /* Each holds a whole matrix, so requests take turns. */
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&turn);
-    json_t *document = inspect(request->service, request->path[0], error);
-    pthread_mutex_unlock(&turn);
-    return reply_json(request, document);
+    const Service *service = request->service;
+    g_autoptr(json_t) dataset = datasets_get(service->store, request->path[0], error);
+    if (!dataset)
+        return false;
+    double cells = member_number(dataset, "gene_count") * member_number(dataset, "sample_count");
+    g_autoptr(Reservation) room = budget_reserve(service->budget, cells * sizeof(double), error);
+    return room && reply_json(request, inspect(service, request->path[0], error));
 }
 
 const Route overview_routes[] = {
     {"GET", "/v1/datasets/{id}/overview", get_overview,
-     "Each sample's quartiles, share missing and principal components"},
+     "Each sample's quartiles, share missing and principal components",
+     .reply = "{'scale':'string','genes_used':'integer','variance_explained':['number?'],"
+              "'samples':[{'name':'string','minimum':'number?','q1':'number?','median':'number?',"
+              "'q3':'number?','maximum':'number?','missing_share':'number',"
+              "'components':['number?']}]}"},
     {0},
 };

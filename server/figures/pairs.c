@@ -88,9 +88,14 @@ static const Parameter null_parameters[] = {
 
 const Route pair_figure_routes[] = {
     {"GET", "/v1/jobs/{id}/figures/background", get_background,
-     "The correlations of pairs drawn at random from those that the job tested"},
+     "The correlations of pairs drawn at random from those that the job tested",
+     .reply = "{'r_early':['number?'],'r_late':['number?']}"},
     {"GET", "/v1/jobs/{id}/figures/null", get_null,
      "A gene's ratios with all its partners in a SIG job, beside its fitted null",
-     GROUPS(null_parameters)},
+     GROUPS(null_parameters),
+     .reply =
+         "{'+':'sig_nulls','symbol':'string?','partners':'integer','directions':["
+         "{'direction':'gain|loss','bar':'number','beyond_bar':'integer','outside':'integer',"
+         "'bins':[{'from':'number','to':'number','observed':'integer','fitted':'number?'}]}]}"},
     {0},
 };

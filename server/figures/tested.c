@@ -72,9 +72,12 @@ static Tested *tested_new(const Service *service, const char *id, GError **error
              job->method->name);
         return NULL;
     }
+    /* The matrix, and what a pair method makes of it. */
+    double bytes = 3.0 * job->gene_count * job->design->sample_count * sizeof(double);
+    g_autoptr(Reservation) room = budget_reserve(service->budget, bytes, error);
     g_autoptr(Control) control = control_new(service->config->threads);
     Preparation options = run_preparation(job);
-    if (!(tested->matrix = run_matrix(job, error)) ||
+    if (!room || !(tested->matrix = run_matrix(job, error)) ||
         !prepare_values(tested, &options, task_whole(control), error))
         return NULL;
     tested->unit =

@@ -29,6 +29,7 @@ static bool get_values(Request *request, GError **error) {
 
 const Route values_routes[] = {
     {"GET", "/v1/jobs/{id}/figures/values", get_values,
-     "One or two genes' values, as the job tested them", GROUPS(gene_parameters)},
+     "One or two genes' values, as the job tested them", GROUPS(gene_parameters),
+     .reply = "{'+':'Figure','samples':['string'],'genes':['GeneValues']}"},
     {0},
 };

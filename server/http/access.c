@@ -6,16 +6,13 @@
 #include "server/digest.h"
 #include "server/http/address.h"
 
-static const char *header(struct MHD_Connection *connection, const char *name) {
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
-}
-
 /* Compares digests, so that the time taken tells neither the token's bytes nor its length. */
 static bool shows_token(const char *authorization, const char *token) {
     static const char scheme[] = "Bearer ";
     if (!authorization || g_ascii_strncasecmp(authorization, scheme, strlen(scheme)) != 0)
         return false;
     const char *shown = authorization + strlen(scheme);
+    shown += strspn(shown, " ");
     char shown_digest[DIGEST_TEXT_SIZE], token_digest[DIGEST_TEXT_SIZE];
     digest_of(shown, strlen(shown), shown_digest);
     digest_of(token, strlen(token), token_digest);
@@ -30,10 +27,12 @@ static bool is_own_origin(const char *origin, const char *host) {
 bool access_check(const Config *config, struct MHD_Connection *connection, bool is_public,
                   GError **error) {
     if (config->token)
-        return is_public || shows_token(header(connection, "Authorization"), config->token) ||
+        return is_public ||
+               shows_token(request_header(connection, "Authorization"), config->token) ||
                fail(error, ERROR_UNAUTHORIZED,
                     "This service needs its token, in the header Authorization: Bearer TOKEN.");
-    const char *host = header(connection, "Host"), *origin = header(connection, "Origin");
+    const char *host = request_header(connection, "Host"),
+               *origin = request_header(connection, "Origin");
     if (host && !authority_is_loopback(host))
         return fail(
             error, ERROR_FORBIDDEN,

@@ -1,14 +1,26 @@
 #include "server/http/body.h"
 
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "server/http/form.h"
 
+enum {
+    /* Longer JSON waits on the disk, so that slow senders hold no memory. */
+    JSON_IN_MEMORY = 1 << 18,
+    /* The memory that a body comes to: Jansson's tree, or the doubles of a gzipped matrix. */
+    BYTES_PER_BYTE = 20,
+};
+
 struct Body {
     const Config *config;
+    const char *scratch;
     size_t received;
     Form *form; /* either this */
     GString *json;
+    FILE *long_json;
+    Reservation *room;
 };
 
 static bool check_size(const Body *body, size_t size, GError **error) {
@@ -42,18 +54,38 @@ bool body_begin(Request *request, struct MHD_Connection *connection, GError **er
     const Route *route = request->route;
     if (!route->json && !route->form)
         return true;
-    const char *type = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Type");
-    const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length");
+    const char *type = request_header(connection, "Content-Type");
+    const char *length = request_header(connection, "Content-Length");
     Body *body = request->body = g_new0(Body, 1);
     body->config = request->service->config;
+    body->scratch = store_scratch_folder(request->service->store);
     if (type && route->json && has_type(type, "application/json"))
         body->json = g_string_new(NULL);
     else if (!type || !route->form || !has_type(type, "multipart/form-data"))
         return refuse_type(route, error);
-    else if (!(body->form = form_new(connection, route->form,
-                                     store_scratch_folder(request->service->store), error)))
+    else if (!(body->form = form_new(connection, route->form, body->scratch, error)))
         return false;
     return !length || check_size(body, g_ascii_strtoull(length, NULL, 10), error);
+}
+
+static FILE *open_nameless(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "json-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return NULL;
+    g_unlink(path);
+    return fdopen(descriptor, "w+");
+}
+
+static bool move_to_disk(Body *body, GError **error) {
+    if (!body->long_json)
+        body->long_json = open_nameless(body->scratch);
+    if (!body->long_json ||
+        fwrite(body->json->str, 1, body->json->len, body->long_json) != body->json->len ||
+        fflush(body->long_json) != 0)
+        return fail_errno(error, "store the upload");
+    g_string_truncate(body->json, 0);
+    return true;
 }
 
 bool body_add(Body *body, const char *bytes, size_t size, GError **error) {
@@ -62,7 +94,7 @@ bool body_add(Body *body, const char *bytes, size_t size, GError **error) {
     if (body->form)
         return form_add(body->form, bytes, size, error);
     g_string_append_len(body->json, bytes, (gssize)size);
-    return true;
+    return body->json->len <= JSON_IN_MEMORY || move_to_disk(body, error);
 }
 
 static bool is_deeper_than(json_t *value, size_t depth) {
@@ -79,14 +111,28 @@ static bool is_deeper_than(json_t *value, size_t depth) {
     return false;
 }
 
-static json_t *parse_json(const Body *body, GError **error) {
-    json_error_t fault;
-    g_autoptr(json_t) value = json_loadb(body->json->str, body->json->len,
-                                         JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
+static size_t read_piece(void *out, size_t room, void *file) {
+    return fread(out, 1, room, file);
+}
+
+static json_t *parse_json(Body *body, GError **error) {
+    if (body->long_json && !move_to_disk(body, error))
+        return NULL;
+    if (body->long_json)
+        rewind(body->long_json);
+    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
+    /* Jansson leaves this empty where it runs out of memory. */
+    json_error_t fault = {0};
+    g_autoptr(json_t) value = body->long_json
+                                  ? json_load_callback(read_piece, body->long_json, flags, &fault)
+                                  : json_loadb(body->json->str, body->json->len, flags, &fault);
     if (value ? is_deeper_than(value, body->config->json_depth)
               : json_error_code(&fault) == json_error_stack_overflow)
         fail(error, ERROR_MALFORMED, "The JSON is nested more than %zu deep (--max-json-depth).",
              body->config->json_depth);
+    else if (!value && !*fault.text)
+        fail(error, ERROR_NO_MEMORY,
+             "There is not enough memory for this JSON. Send a large matrix as a file.");
     else if (!value)
         fail(error, ERROR_MALFORMED, "The JSON cannot be read at line %d, column %d: %s.",
              fault.line, fault.column, fault.text);
@@ -101,6 +147,10 @@ bool body_finish(Request *request, GError **error) {
     Body *body = request->body;
     if (!body)
         return true;
+    body->room =
+        budget_reserve(request->service->budget, (double)body->received * BYTES_PER_BYTE, error);
+    if (!body->room)
+        return false;
     g_autoptr(json_t) given = body->form ? form_finish(body->form, error) : parse_json(body, error);
     if (given)
         request->fields = body->form ? parameters_check_texts(request->route->form, given, error)
@@ -114,6 +164,8 @@ void body_free(Body *body) {
     form_free(body->form);
     if (body->json)
         g_string_free(body->json, TRUE);
+    g_clear_pointer(&body->long_json, fclose);
+    reservation_free(body->room);
     g_free(body);
 }
 

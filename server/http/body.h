@@ -7,7 +7,7 @@
  * take. Leaves request->body NULL where there is none. */
 bool body_begin(Request *request, struct MHD_Connection *connection, GError **error);
 bool body_add(Body *body, const char *bytes, size_t size, GError **error);
-/* Sets request->fields. */
+/* Waits for the memory that the body will come to, and sets request->fields. */
 bool body_finish(Request *request, GError **error);
 /* Removes its files too. */
 void body_free(Body *body);

@@ -16,7 +16,7 @@ static bool post_collection(Request *request, GError **error) {
     g_autoptr(json_t) notes = json_from_notes(report);
     g_autofree char *id =
         collections_add(store, name ? name : file.name, body_file_sha256(request->body, "file"),
-                        sets, notes, error);
+                        sets, notes, request->service->key, error);
     return id && reply_created(request, MHD_HTTP_CREATED, "/v1/gene-sets",
                                collections_get(store, id, error));
 }
@@ -44,10 +44,10 @@ static const Parameter upload_fields[] = {
 
 const Route gene_set_routes[] = {
     {"POST", "/v1/gene-sets", post_collection, "Upload a collection of gene sets",
-     .form = GROUPS(name_fields, upload_fields)},
+     .form = GROUPS(name_fields, upload_fields), .status = 201, .reply = "'GeneSets'"},
     {"GET", "/v1/gene-sets", list_collections, "The collections, newest first",
-     GROUPS(page_parameters)},
-    {"GET", "/v1/gene-sets/{id}", get_collection, "One collection"},
-    {"DELETE", "/v1/gene-sets/{id}", delete_collection, "Delete a collection"},
+     GROUPS(page_parameters), .reply = PAGE_OF("'GeneSets'")},
+    {"GET", "/v1/gene-sets/{id}", get_collection, "One collection", .reply = "'GeneSets'"},
+    {"DELETE", "/v1/gene-sets/{id}", delete_collection, "Delete a collection", .status = 204},
     {0},
 };

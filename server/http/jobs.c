@@ -71,11 +71,15 @@ static const Parameter wait_parameters[] = {
 };
 
 const Route job_routes[] = {
-    {"POST", "/v1/jobs", post_job, "Queue a job", GROUPS(submit_parameters), GROUPS(job_fields)},
+    {"POST", "/v1/jobs", post_job, "Queue a job", GROUPS(submit_parameters), GROUPS(job_fields),
+     .status = 202, .reply = "'Job'",
+     .dry_reply = "{'dataset':'string','method':'string','parameters':'object',"
+                  "'stages':['StageSize'],'notes':['string'],"
+                  "'estimate':{'seconds':'number','memory_bytes':'integer'}}"},
     {"GET", "/v1/jobs", list_jobs, "The jobs, newest first",
-     GROUPS(page_parameters, list_parameters)},
-    {"GET", "/v1/jobs/{id}", get_job, "One job", GROUPS(wait_parameters)},
-    {"DELETE", "/v1/jobs/{id}", delete_job, "Delete a job, stopping it if it runs"},
-    {"POST", "/v1/jobs/{id}/cancel", cancel_job, "Cancel a job"},
+     GROUPS(page_parameters, list_parameters), .reply = PAGE_OF("'Job'")},
+    {"GET", "/v1/jobs/{id}", get_job, "One job", GROUPS(wait_parameters), .reply = "'Job'"},
+    {"DELETE", "/v1/jobs/{id}", delete_job, "Delete a job, stopping it if it runs", .status = 204},
+    {"POST", "/v1/jobs/{id}/cancel", cancel_job, "Cancel a job", .reply = "'Job'"},
     {0},
 };

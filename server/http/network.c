@@ -240,6 +240,8 @@ static bool get_network(Request *request, GError **error) {
 const Route network_routes[] = {
     {"GET", "/v1/jobs/{id}/network", get_network,
      "A job's pairs as a graph, with the filters of its table pairs", GROUPS(network_parameters),
-     .open_query = true},
+     .open_query = true, .filters = "*_pairs", .media = NAMES("application/graphml+xml"),
+     .reply =
+         "{'data':'object','elements':{'nodes':[{'data':'object'}],'edges':[{'data':'object'}]}}"},
     {0},
 };

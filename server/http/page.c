@@ -28,7 +28,9 @@ static bool get_file(Request *request, GError **error) {
 }
 
 const Route page_routes[] = {
-    {"GET", "/", get_file, "The browser page", .open_query = true, .is_public = true},
-    {"GET", "/{file}", get_file, "A file of the page", .open_query = true, .is_public = true},
+    {"GET", "/", get_file, "The browser page", .open_query = true, .is_public = true,
+     .media = NAMES("text/html")},
+    {"GET", "/{file}", get_file, "A file of the page", .open_query = true, .is_public = true,
+     .media = NAMES("text/html", "text/javascript", "text/css", "image/svg+xml", "text/plain")},
     {0},
 };

@@ -8,11 +8,13 @@
 
 typedef struct Route Route;
 typedef struct Body Body;
+typedef struct Metrics Metrics;
 
 enum { MOST_PATH_VALUES = 2 };
 
 typedef struct {
     const Service *service;
+    Metrics *metrics;
     const Route *route;
     char *path[MOST_PATH_VALUES]; /* what stood for each {name} of the route */
     json_t *query;                /* checked against the route's; plain texts if that is open */
@@ -36,7 +38,21 @@ struct Route {
     const Parameter *const *form;  /* the fields of a multipart body, if it takes one */
     bool open_query;               /* the handler checks the query itself */
     bool is_public;                /* needs no token */
+
+    /* For the OpenAPI document. A route has a `reply` or `media`, or else the status 204. */
+    unsigned status;          /* of success, if not 200 */
+    const char *reply;        /* the shape of its JSON: see openapi/shape.h */
+    const char *dry_reply;    /* of the 200 that it gives in place of `status` */
+    const char *const *media; /* the other content types that it gives */
+    const char *filters;      /* it takes the filters of the tables whose storage fits this glob */
 };
+
+static inline const char *request_header(struct MHD_Connection *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+/* The shape of one page of a list. */
+#define PAGE_OF(item) "{'items':[" item "],'total':'integer','limit':'integer','offset':'integer'}"
 
 /* limit and offset. */
 extern const Parameter page_parameters[];

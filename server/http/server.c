@@ -2,13 +2,17 @@
  * the body and once at its end, and takes a reply only at the first and the last of these. */
 #include "server/http/server.h"
 
+#include <poll.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include "server/http/access.h"
 #include "server/http/body.h"
+#include "server/http/idempotency.h"
+#include "server/http/metrics.h"
 #include "server/http/routes.h"
 #include "server/log.h"
+#include "server/monitor.h"
 
 enum {
     CONNECTION_BYTES = 1 << 18,
@@ -16,18 +20,21 @@ enum {
     SPARE_CONNECTIONS = 64,
     /* How long the rest of a refused body is read, in the hope of delivering the refusal. */
     DRAIN_SECONDS = 10,
+    SILENCE_MILLISECONDS = 1000,
 };
 
 struct Server {
     const Service *service;
     struct MHD_Daemon *daemon;
-    atomic_size_t connections, requests;
+    Metrics *metrics;
+    atomic_size_t requests;
 };
 
 typedef struct {
     Request request;
     size_t number;
-    int64_t started, refused;
+    int64_t started, drain_until;
+    bool answered_early; /* before its body was read */
     GError *error;
 } Exchange;
 
@@ -61,11 +68,18 @@ static bool read_query(Exchange *exchange, struct MHD_Connection *connection) {
     return request->query;
 }
 
+static bool is_surplus(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
 static bool admit(const Server *server, Exchange *exchange, struct MHD_Connection *connection,
                   const char *method, const char *path) {
     const Config *config = server->service->config;
     Request *request = &exchange->request;
     GError **error = &exchange->error;
+    if (is_surplus(connection))
+        return fail(error, ERROR_BUSY, "%zu connections are open (--max-connections). Try again.",
+                    config->connections);
     g_autoptr(GError) no_route = NULL;
     bool is_public = route_find(request, method, path, &no_route) && request->route->is_public;
     if (!access_check(config, connection, is_public, error))
@@ -74,9 +88,6 @@ static bool admit(const Server *server, Exchange *exchange, struct MHD_Connectio
         g_propagate_error(error, g_steal_pointer(&no_route));
         return false;
     }
-    if (server->connections > config->connections)
-        return fail(error, ERROR_BUSY, "More than %zu connections are open (--max-connections).",
-                    config->connections);
     return read_query(exchange, connection) && body_begin(request, connection, error);
 }
 
@@ -104,6 +115,7 @@ static void add_headers(Exchange *exchange, const char *path) {
 static enum MHD_Result respond(Exchange *exchange, struct MHD_Connection *connection,
                                const char *path) {
     Request *request = &exchange->request;
+    g_clear_pointer(&request->fields, json_decref);
     g_clear_pointer(&request->body, body_free);
     if (!request->response && !exchange->error)
         fail(&exchange->error, ERROR_INTERNAL, "The reply could not be made.");
@@ -119,16 +131,14 @@ static enum MHD_Result receive(Exchange *exchange, const char *bytes, size_t siz
         g_clear_pointer(&request->body, body_free);
     if (request->body)
         return MHD_YES;
-    int64_t now = g_get_monotonic_time();
-    exchange->refused = exchange->refused ? exchange->refused : now;
-    return now - exchange->refused < DRAIN_SECONDS * G_TIME_SPAN_SECOND ? MHD_YES : MHD_NO;
+    if (!exchange->drain_until)
+        exchange->drain_until = deadline_in(DRAIN_SECONDS);
+    return deadline_in(0) < exchange->drain_until ? MHD_YES : MHD_NO;
 }
 
-/* A client that is already sending would see a reset, and not the refusal, if it were answered at
- * once. One that waits for leave to send, or has too much, is best answered now. */
-static bool can_refuse_at_once(const Exchange *exchange, struct MHD_Connection *connection) {
-    return exchange->error->code == ERROR_TOO_LARGE || exchange->error->code == ERROR_BUSY ||
-           MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_EXPECT);
+static bool has_body(struct MHD_Connection *connection) {
+    const char *length = request_header(connection, "Content-Length");
+    return request_header(connection, "Transfer-Encoding") || (length && strcmp(length, "0") != 0);
 }
 
 static enum MHD_Result advance(void *context, struct MHD_Connection *connection, const char *path,
@@ -138,12 +148,14 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
     Exchange *exchange = *state;
     if (!exchange) {
         exchange = *state = g_new(Exchange, 1);
-        *exchange = (Exchange){{server->service}, ++server->requests, g_get_monotonic_time()};
+        *exchange = (Exchange){
+            {server->service, server->metrics}, ++server->requests, g_get_monotonic_time()};
         if (admit(server, exchange, connection, method, path))
             return MHD_YES;
         g_clear_pointer(&exchange->request.body, body_free);
-        return can_refuse_at_once(exchange, connection) ? respond(exchange, connection, path)
-                                                        : MHD_YES;
+        /* An early reply closes the connection, so the others wait for the next call. */
+        exchange->answered_early = has_body(connection) || is_surplus(connection);
+        return exchange->answered_early ? respond(exchange, connection, path) : MHD_YES;
     }
     if (*size) {
         size_t received = *size;
@@ -152,33 +164,47 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
     }
     Request *request = &exchange->request;
     if (!exchange->error && body_finish(request, &exchange->error))
-        request->route->handler(request, &exchange->error);
+        handle_once(request, request_header(connection, "Idempotency-Key"), &exchange->error);
     return respond(exchange, connection, path);
 }
 
 /* The route's pattern is logged and not the path, which may name a gene. */
-static void log_exchange(const Exchange *exchange, bool completed) {
+static void log_exchange(const Exchange *exchange, bool completed, double milliseconds) {
     const Request *request = &exchange->request;
     const Route *route = request->route;
     const char *id = request->path[0];
-    bool failed_inside = exchange->error && exchange->error->code == ERROR_INTERNAL;
     log_event("request", "{sI ss? ss? ss* ss* si sb sf ss*}", "request",
               (json_int_t)exchange->number, "method", route ? route->method : NULL, "route",
               route ? route->path : NULL, "id", id && !id[strspn(id, "0123456789")] ? id : NULL,
               "location",
               request->response ? MHD_get_response_header(request->response, "Location") : NULL,
-              "status", (int)request->status, "completed", completed, "milliseconds",
-              (double)(g_get_monotonic_time() - exchange->started) / 1000, "fault",
-              failed_inside ? exchange->error->message : NULL);
+              "status", (int)request->status, "completed", completed, "milliseconds", milliseconds,
+              "fault", loggable_fault(exchange->error));
 }
 
-static void conclude(G_GNUC_UNUSED void *context, G_GNUC_UNUSED struct MHD_Connection *connection,
-                     void **state, enum MHD_RequestTerminationCode how) {
+/* Closing on a client that is still sending resets the connection, and it never sees its reply. */
+static void linger(struct MHD_Connection *connection) {
+    struct pollfd client = {
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, POLLIN};
+    shutdown(client.fd, SHUT_WR);
+    char ignored[1 << 16];
+    for (int64_t deadline = deadline_in(DRAIN_SECONDS);
+         deadline_in(0) < deadline && poll(&client, 1, SILENCE_MILLISECONDS) > 0 &&
+         recv(client.fd, ignored, sizeof ignored, 0) > 0;) {
+    }
+}
+
+static void conclude(G_GNUC_UNUSED void *context, struct MHD_Connection *connection, void **state,
+                     enum MHD_RequestTerminationCode how) {
     g_autofree Exchange *exchange = g_steal_pointer(state);
     if (!exchange)
         return;
-    log_exchange(exchange, how == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     Request *request = &exchange->request;
+    double milliseconds = (double)(g_get_monotonic_time() - exchange->started) / 1000;
+    log_exchange(exchange, how == MHD_REQUEST_TERMINATED_COMPLETED_OK, milliseconds);
+    metrics_add_request(request->metrics, request->route, request->status, milliseconds / 1000);
+    if (exchange->answered_early)
+        linger(connection);
     for (size_t i = 0; i < MOST_PATH_VALUES; i++)
         g_free(request->path[i]);
     json_decref(request->query);
@@ -189,18 +215,18 @@ static void conclude(G_GNUC_UNUSED void *context, G_GNUC_UNUSED struct MHD_Conne
 }
 
 static void count_connection(void *context, G_GNUC_UNUSED struct MHD_Connection *connection,
-                             G_GNUC_UNUSED void **state, enum MHD_ConnectionNotificationCode code) {
+                             void **surplus, enum MHD_ConnectionNotificationCode code) {
     Server *server = context;
-    if (code == MHD_CONNECTION_NOTIFY_STARTED)
-        server->connections++;
-    else
-        server->connections--;
+    bool opens = code == MHD_CONNECTION_NOTIFY_STARTED;
+    size_t open = metrics_add_connection(server->metrics, opens ? 1 : -1);
+    *surplus = GINT_TO_POINTER(open > server->service->config->connections);
 }
 
 Server *server_start(const Service *service, int listener, GError **error) {
     const Config *config = service->config;
     g_autofree Server *server = g_new0(Server, 1);
     server->service = service;
+    server->metrics = metrics_new();
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener},
         {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)config->connections + SPARE_CONNECTIONS},
@@ -208,18 +234,25 @@ Server *server_start(const Service *service, int listener, GError **error) {
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)conclude},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)count_connection, server},
+        /* Without TLS the list ends here. */
+        {config->tls_cert ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0, config->tls_cert},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, config->tls_key},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
         {MHD_OPTION_END},
     };
-    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
+                     (config->tls_cert ? MHD_USE_TLS : 0);
     server->daemon = MHD_start_daemon(flags, 0, NULL, NULL, advance, server, MHD_OPTION_ARRAY,
                                       options, MHD_OPTION_END);
     if (server->daemon)
         return g_steal_pointer(&server);
+    metrics_free(server->metrics);
     fail(error, ERROR_INTERNAL, "The HTTP server could not start.");
     return NULL;
 }
 
 void server_stop(Server *server) {
     MHD_stop_daemon(server->daemon);
+    metrics_free(server->metrics);
     g_free(server);
 }

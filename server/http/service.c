@@ -1,6 +1,8 @@
 /* What the service says about itself. */
+#include "server/http/metrics.h"
 #include "server/http/routes.h"
 #include "server/methods/describe.h"
+#include "server/openapi/document.h"
 #include "server/version.h"
 
 static bool get_health(Request *request, G_GNUC_UNUSED GError **error) {
@@ -33,11 +35,26 @@ static bool get_method(Request *request, GError **error) {
     return reply_json(request, describe_method(method));
 }
 
+static bool get_openapi(Request *request, G_GNUC_UNUSED GError **error) {
+    return reply_json(request, openapi_document());
+}
+
+static bool get_metrics(Request *request, GError **error) {
+    char *text = metrics_text(request->metrics, request->service, error);
+    return text && reply_text(request, "text/plain; version=0.0.4; charset=utf-8", text);
+}
+
 const Route service_routes[] = {
-    {"GET", "/healthz", get_health, "Whether the service is up", .is_public = true},
-    {"GET", "/v1/service-info", get_service_info, "The version, the kernel and the limits"},
+    {"GET", "/healthz", get_health, "Whether the service is up", .is_public = true,
+     .reply = "{'status':'string'}"},
+    {"GET", "/metrics", get_metrics, "Counts and times, for Prometheus",
+     .media = NAMES("text/plain")},
+    {"GET", "/v1/service-info", get_service_info, "The version, the kernel and the limits",
+     .reply = "{'name':'string','version':'string','kernel':'string','workers':'integer',"
+              "'threads':'integer','limits':{'*':'integer'}}"},
+    {"GET", "/v1/openapi.json", get_openapi, "This description of the API", .reply = "'object'"},
     {"GET", "/v1/methods", list_methods, "The methods, with their parameters and tables",
-     GROUPS(page_parameters)},
-    {"GET", "/v1/methods/{name}", get_method, "One method"},
+     GROUPS(page_parameters), .reply = PAGE_OF("'Method'")},
+    {"GET", "/v1/methods/{name}", get_method, "One method", .reply = "'Method'"},
     {0},
 };

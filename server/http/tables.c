@@ -10,6 +10,8 @@
 #include "server/http/selection.h"
 #include "server/store/jobs.h"
 
+#define WORKBOOK_TYPE "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
 enum { PIECE_BYTES = 1 << 16 };
 
 typedef struct {
@@ -72,7 +74,7 @@ static bool reply_workbook(Request *request, ResultCursor *cursor, const ResultT
         close(file);
         return false;
     }
-    return reply_with(request, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    return reply_with(request, WORKBOOK_TYPE,
                       MHD_create_response_from_fd64((uint64_t)lseek(file, 0, SEEK_END), file));
 }
 
@@ -132,6 +134,8 @@ static bool get_table(Request *request, GError **error) {
 
 const Route table_routes[] = {
     {"GET", "/v1/jobs/{id}/{table}", get_table, "The rows of one of a job's tables",
-     GROUPS(page_parameters, format_parameters), .open_query = true},
+     GROUPS(page_parameters, format_parameters), .open_query = true, .filters = "*",
+     .reply = PAGE_OF("'Row'"),
+     .media = NAMES("text/tab-separated-values", "text/csv", WORKBOOK_TYPE)},
     {0},
 };

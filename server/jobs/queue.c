@@ -3,11 +3,11 @@
 #include "server/jobs/queue.h"
 
 #include <malloc.h>
-#include <pthread.h>
 #include <string.h>
 
 #include "server/jobs/execute.h"
 #include "server/log.h"
+#include "server/monitor.h"
 #include "server/store/jobs.h"
 
 /* A job that is expected to take longer leaves one worker free for the others. */
@@ -30,39 +30,31 @@ struct Queue {
     int worker_count;
 
     pthread_mutex_t assigning; /* taken first; held while the store is asked or told who runs */
-    pthread_mutex_t lock;      /* never held for long */
-    pthread_cond_t changed;
+    Monitor monitor;           /* never held for long */
     uint64_t changes;
     bool stopping;
 };
 
 static void announce(Queue *queue) {
-    pthread_mutex_lock(&queue->lock);
+    monitor_enter(&queue->monitor);
     queue->changes++;
-    pthread_cond_broadcast(&queue->changed);
-    pthread_mutex_unlock(&queue->lock);
+    monitor_leave_changed(&queue->monitor);
 }
 
 /* False once the queue is stopping. */
 static bool note_changes(Queue *queue, uint64_t *seen) {
-    pthread_mutex_lock(&queue->lock);
+    monitor_enter(&queue->monitor);
     *seen = queue->changes;
     bool running = !queue->stopping;
-    pthread_mutex_unlock(&queue->lock);
+    monitor_leave(&queue->monitor);
     return running;
 }
 
-static int64_t deadline_in(double seconds) {
-    return g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC);
-}
-
 static void await_change(Queue *queue, uint64_t seen, int64_t deadline) {
-    struct timespec until = {deadline / G_USEC_PER_SEC, deadline % G_USEC_PER_SEC * 1000};
-    pthread_mutex_lock(&queue->lock);
-    while (queue->changes == seen &&
-           pthread_cond_timedwait(&queue->changed, &queue->lock, &until) == 0) {
+    monitor_enter(&queue->monitor);
+    while (queue->changes == seen && monitor_wait(&queue->monitor, deadline)) {
     }
-    pthread_mutex_unlock(&queue->lock);
+    monitor_leave(&queue->monitor);
 }
 
 static bool is_quick(const Queue *queue, const WaitingJob *job) {
@@ -96,7 +88,7 @@ static bool has_room_for(const Queue *queue, const WaitingJob *job) {
 static void assign(Worker *worker, const WaitingJob *job) {
     Queue *queue = worker->queue;
     int threads = queue->config->threads, running = 0;
-    pthread_mutex_lock(&queue->lock);
+    monitor_enter(&queue->monitor);
     g_clear_pointer(&worker->control, control_free);
     if (job) {
         worker->job = *job;
@@ -110,10 +102,17 @@ static void assign(Worker *worker, const WaitingJob *job) {
     for (int w = 0; w < queue->worker_count; w++)
         if (queue->workers[w].control)
             control_set_share(queue->workers[w].control, (threads + running - 1) / running);
-    pthread_mutex_unlock(&queue->lock);
+    monitor_leave(&queue->monitor);
 }
 
-/* Jobs start in order, except that a quick one may pass those that have to wait. */
+static bool runs_slow_job(const Queue *queue) {
+    for (int w = 0; w < queue->worker_count; w++)
+        if (queue->workers[w].control && !is_quick(queue, &queue->workers[w].job))
+            return true;
+    return false;
+}
+
+/* Jobs start in order, except that a quick one may pass those that have to wait for a slow one. */
 static bool take_job(Worker *worker, GError **error) {
     Queue *queue = worker->queue;
     pthread_mutex_lock(&queue->assigning);
@@ -121,7 +120,8 @@ static bool take_job(Worker *worker, GError **error) {
     bool passing = false;
     for (size_t i = 0; waiting && i < waiting->len && !worker->control && !*error; i++) {
         const WaitingJob *job = &g_array_index(waiting, WaitingJob, i);
-        if (!has_room_for(queue, job) || (passing && !is_quick(queue, job)))
+        if (!has_room_for(queue, job) ||
+            (passing && !(is_quick(queue, job) && runs_slow_job(queue))))
             passing = true;
         else if (jobs_start(queue->store, job->id, error))
             assign(worker, job);
@@ -141,18 +141,29 @@ static void record_failure(Queue *queue, const char *id, const GError *failure) 
     jobs_requeue(queue->store, id, NULL);
 }
 
+bool queue_check_memory(const Config *config, double bytes, GError **error) {
+    return bytes <= (double)config->memory_bytes ||
+           fail(error, ERROR_INVALID,
+                "This job would need about %.0f MiB of memory, and jobs here may use %zu MiB "
+                "(--max-memory-mib). Use fewer genes, samples or permutations.",
+                ceil(bytes / 1024 / 1024), config->memory_bytes >> 20);
+}
+
 static void run_job(Worker *worker) {
     Queue *queue = worker->queue;
     const char *id = worker->job.id;
     log_event("job_started", "{ss}", "job", id);
     g_autoptr(GError) error = NULL;
-    if (!job_execute(queue->store, queue->config, id, task_whole(worker->control), &error))
+    /* The limit may have been lowered since the job was queued. */
+    if (!queue_check_memory(queue->config, worker->job.estimate.bytes, &error) ||
+        !job_execute(queue->store, queue->config, id, task_whole(worker->control), &error))
         record_failure(queue, id, error);
     const char *outcome = !error                           ? "succeeded"
                           : error->code == ERROR_CANCELLED ? "stopped"
                                                            : "failed";
-    log_event("job_ended", "{ss ss sf}", "job", id, "outcome", outcome, "seconds",
-              (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC);
+    log_event("job_ended", "{ss ss sf ss*}", "job", id, "outcome", outcome, "seconds",
+              (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC, "fault",
+              loggable_fault(error));
     pthread_mutex_lock(&queue->assigning);
     assign(worker, NULL);
     pthread_mutex_unlock(&queue->assigning);
@@ -167,7 +178,7 @@ static void *work(void *argument) {
         if (take_job(worker, &error))
             run_job(worker);
         else
-            await_change(worker->queue, seen, deadline_in(error ? RETRY_SECONDS : 3600));
+            await_change(worker->queue, seen, error ? deadline_in(RETRY_SECONDS) : NEVER);
     }
     return NULL;
 }
@@ -176,14 +187,12 @@ Queue *queue_start(Store *store, const Config *config, GError **error) {
     if (!jobs_recover(store, error))
         return NULL;
     Queue *queue = g_new(Queue, 1);
-    *queue = (Queue){store, config, g_new0(Worker, config->workers), config->workers};
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&queue->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-    pthread_mutex_init(&queue->assigning, NULL);
-    pthread_mutex_init(&queue->lock, NULL);
+    *queue = (Queue){store,
+                     config,
+                     g_new0(Worker, config->workers),
+                     config->workers,
+                     PTHREAD_MUTEX_INITIALIZER,
+                     MONITOR_INITIALIZER};
     for (int w = 0; w < queue->worker_count; w++) {
         queue->workers[w].queue = queue;
         if (pthread_create(&queue->workers[w].thread, NULL, work, &queue->workers[w]) != 0)
@@ -193,21 +202,18 @@ Queue *queue_start(Store *store, const Config *config, GError **error) {
 }
 
 void queue_stop(Queue *queue) {
-    pthread_mutex_lock(&queue->lock);
+    monitor_enter(&queue->monitor);
     queue->stopping = true;
     for (int w = 0; w < queue->worker_count; w++)
         if (queue->workers[w].control)
             control_cancel(queue->workers[w].control);
-    pthread_mutex_unlock(&queue->lock);
+    monitor_leave(&queue->monitor);
     announce(queue);
 }
 
 void queue_free(Queue *queue) {
     for (int w = 0; w < queue->worker_count; w++)
         pthread_join(queue->workers[w].thread, NULL);
-    pthread_mutex_destroy(&queue->assigning);
-    pthread_mutex_destroy(&queue->lock);
-    pthread_cond_destroy(&queue->changed);
     g_free(queue->workers);
     g_free(queue);
 }
@@ -236,7 +242,7 @@ void queue_add_progress(Queue *queue, json_t *job) {
     bool done = has_status(job, "succeeded"), running = has_status(job, "running");
     const char *phase = done ? "done" : member_text(job, "status");
     double fraction = done, eta = done ? 0 : NAN;
-    pthread_mutex_lock(&queue->lock);
+    monitor_enter(&queue->monitor);
     for (int w = 0; running && w < queue->worker_count; w++) {
         const Worker *worker = &queue->workers[w];
         if (worker->control && strcmp(worker->job.id, member_text(job, "id")) == 0) {
@@ -245,7 +251,7 @@ void queue_add_progress(Queue *queue, json_t *job) {
             eta = seconds_left(worker);
         }
     }
-    pthread_mutex_unlock(&queue->lock);
+    monitor_leave(&queue->monitor);
     json_object_set_new(job, "progress",
                         json_pack("{ss sf so}", "phase", phase, "fraction", fraction, "eta_seconds",
                                   json_from_number(eta)));

@@ -91,14 +91,7 @@ static Run *plan(const Service *service, const char *dataset, const char *method
     run->task = (Task){0};
     if (!planned)
         return NULL;
-    if (estimate->bytes > (double)config->memory_bytes) {
-        fail(error, ERROR_INVALID,
-             "This job would need about %.0f MiB of memory, and jobs here may use %zu MiB "
-             "(--max-memory-mib). Use fewer genes, samples or permutations.",
-             ceil(estimate->bytes / 1024 / 1024), config->memory_bytes >> 20);
-        return NULL;
-    }
-    return g_steal_pointer(&run);
+    return queue_check_memory(config, estimate->bytes, error) ? g_steal_pointer(&run) : NULL;
 }
 
 json_t *job_dry_run(const Service *service, const char *dataset, const char *method,
@@ -122,7 +115,8 @@ char *job_submit(const Service *service, const char *dataset, const char *method
         return NULL;
     g_autoptr(json_t) stages = describe_stages(run->design);
     g_autoptr(json_t) notes = json_from_notes(run->report);
-    NewJob job = {dataset, run->state->labels.id, method, run->parameters, stages, notes, estimate};
+    NewJob job = {dataset,  run->state->labels.id, method, run->parameters, stages, notes,
+                  estimate, service->key};
     char *id = jobs_add(service->store, &job, service->config->queue_length, error);
     if (id && service->queue)
         queue_refresh(service->queue);

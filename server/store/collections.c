@@ -26,13 +26,14 @@ static void insert_sets(Transaction *transaction, const char *id, const GPtrArra
 }
 
 char *collections_add(Store *store, const char *name, const char *sha256, const GPtrArray *sets,
-                      const json_t *notes, GError **error) {
+                      const json_t *notes, const RequestKey *key, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     g_autofree char *id = query_one_text(query_new(
         transaction,
         "INSERT INTO collections (name, set_count, sha256, notes) VALUES (?, ?, ?, ?) RETURNING id",
         sql_text(name), sql_integer(sets->len), sql_text(sha256), sql_json(notes)));
     insert_sets(transaction, id, sets);
+    insert_key(transaction, key, "collection", id);
     return transaction_end(transaction, error) ? g_steal_pointer(&id) : NULL;
 }
 
@@ -82,5 +83,5 @@ bool collections_delete(Store *store, const char *id, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     json_decref(select_collection(transaction, id));
     sql_run(transaction, "DELETE FROM collections WHERE id = ?", sql_id(id));
-    return transaction_end(transaction, error);
+    return end_deletion(store, transaction, error);
 }

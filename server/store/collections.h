@@ -3,11 +3,11 @@
 
 #include "core/data/gene_sets.h"
 #include "server/json.h"
-#include "server/store/store.h"
+#include "server/store/keys.h"
 
-/* Returns the new id, which the caller frees. */
+/* Returns the new id, which the caller frees. `key` may be NULL. */
 char *collections_add(Store *store, const char *name, const char *sha256, const GPtrArray *sets,
-                      const json_t *notes, GError **error);
+                      const json_t *notes, const RequestKey *key, GError **error);
 json_t *collections_get(Store *store, const char *id, GError **error);
 json_t *collections_list(Store *store, Page page, GError **error);
 /* As gene_sets_new holds them. */

@@ -1,4 +1,4 @@
-/* What store.c, which keeps the connections, shares with sql.c, which uses them. */
+/* What store.c, which keeps the connections, shares with the files that use them. */
 #pragma once
 
 #include "server/store/sql.h"
@@ -13,3 +13,11 @@ bool fail_sqlite(GError **error, sqlite3 *connection);
 
 /* Applies the migrations that the database lacks. */
 bool store_migrate(Store *store, GError **error);
+
+/* The thread that looks after the write-ahead log, and gives free pages back to the disk. */
+typedef struct Upkeep Upkeep;
+
+/* Takes `connection`, and watches the commits of `writer`. */
+Upkeep *upkeep_start(Store *store, sqlite3 *connection, sqlite3 *writer);
+void upkeep_stop(Upkeep *upkeep);
+void upkeep_purge(Upkeep *upkeep);

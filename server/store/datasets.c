@@ -39,6 +39,7 @@ static bool complete_dataset(Store *store, const char *id, const NewDataset *dat
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     insert_labels(transaction, id, dataset->labels);
     insert_truth(transaction, id, dataset->truth);
+    insert_key(transaction, dataset->key, "dataset", id);
     sql_run(transaction, "UPDATE datasets SET complete = 1 WHERE id = ?", sql_id(id));
     return transaction_end(transaction, error);
 }
@@ -59,9 +60,9 @@ char *datasets_add(Store *store, const NewDataset *dataset, GError **error) {
         complete_dataset(store, id, dataset, error))
         return g_steal_pointer(&id);
     /* On a full disk the deletion needs the log's room. If it fails, the next start does it. */
-    store_purge_log(store);
+    store_purge(store);
     discard_incomplete(store, id, NULL);
-    store_purge_log(store);
+    store_purge(store);
     return NULL;
 }
 
@@ -142,8 +143,5 @@ bool datasets_delete(Store *store, const char *id, bool with_jobs, GError **erro
                     "Data set %s has %zu job%s. Add ?with_jobs=true to delete it with its jobs.",
                     id, jobs, plural(jobs));
     sql_run(transaction, "DELETE FROM datasets WHERE id = ?", sql_id(id));
-    if (!transaction_end(transaction, error))
-        return false;
-    store_purge_log(store);
-    return true;
+    return end_deletion(store, transaction, error);
 }

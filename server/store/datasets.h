@@ -3,6 +3,7 @@
 
 #include "core/simulate/simulate.h"
 #include "server/json.h"
+#include "server/store/keys.h"
 #include "server/store/sheets.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     bool example;
     const json_t *simulation; /* NULL for an upload */
     const GArray *truth;      /* of Planted, or NULL */
+    const RequestKey *key;    /* or NULL */
 } NewDataset;
 
 /* Returns the new id, which the caller frees. Nothing stays behind when it fails. */

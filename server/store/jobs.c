@@ -27,6 +27,7 @@ char *jobs_add(Store *store, const NewJob *job, size_t queue_limit, GError **err
         sql_id(job->dataset), sql_id(job->sheet), sql_text(job->method), sql_json(job->parameters),
         sql_json(job->stages), sql_json(job->notes), sql_text(ONCOSTAGE_VERSION),
         sql_real(job->estimate.seconds), sql_real(job->estimate.bytes)));
+    insert_key(transaction, job->key, "job", id);
     return transaction_end(transaction, error) ? g_steal_pointer(&id) : NULL;
 }
 
@@ -78,7 +79,7 @@ bool jobs_delete(Store *store, const char *id, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     if (!sql_run(transaction, "DELETE FROM jobs WHERE id = ?", sql_id(id)))
         fail_missing(transaction, "job", id, "/v1/jobs");
-    return transaction_end(transaction, error);
+    return end_deletion(store, transaction, error);
 }
 
 static GArray *select_waiting(Transaction *transaction) {
@@ -157,7 +158,7 @@ bool jobs_fail(Store *store, const char *id, const char *message, GError **error
     if (transaction_end(transaction, error))
         return true;
     /* On a full disk, this makes room for the next attempt. */
-    store_purge_log(store);
+    store_purge(store);
     return false;
 }
 

@@ -3,12 +3,13 @@
 
 #include "server/json.h"
 #include "server/methods/method.h"
-#include "server/store/store.h"
+#include "server/store/keys.h"
 
 typedef struct {
     const char *dataset, *sheet, *method;
     const json_t *parameters, *stages, *notes;
     Estimate estimate;
+    const RequestKey *key; /* or NULL */
 } NewJob;
 
 /* Returns the new id, which the caller frees. Fails with ERROR_BUSY when `queue_limit` jobs wait.

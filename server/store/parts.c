@@ -26,6 +26,13 @@ bool require_results(Transaction *transaction, const char *job) {
                 status, job, ended ? " tells more" : "?wait=60 answers when it ends");
 }
 
+bool end_deletion(Store *store, Transaction *transaction, GError **error) {
+    if (!transaction_end(transaction, error))
+        return false;
+    store_purge(store);
+    return true;
+}
+
 json_t *select_sample_names(Transaction *transaction, const char *dataset) {
     json_t *names = json_array();
     g_autoptr(Query) query =

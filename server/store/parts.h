@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/data/matrix.h"
+#include "server/store/keys.h"
 #include "server/store/sheets.h"
 #include "server/store/sql.h"
 
@@ -15,6 +16,10 @@ bool fail_missing(Transaction *transaction, const char *kind, const char *id, co
 /* An array of strings, in the matrix's order. */
 json_t *select_sample_names(Transaction *transaction, const char *dataset);
 void insert_labels(Transaction *transaction, const char *dataset, const Labels *labels);
+/* `key` may be NULL. `kind` is "dataset", "job" or "collection". */
+void insert_key(Transaction *transaction, const RequestKey *key, const char *kind, const char *id);
+/* Ends a transaction that has deleted something of a user's, and purges that from the files. */
+bool end_deletion(Store *store, Transaction *transaction, GError **error);
 /* In batches, each a transaction of its own. */
 bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, GError **error);
 

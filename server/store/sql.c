@@ -153,8 +153,8 @@ int64_t query_integer(Query *query, int column) {
 }
 
 double query_real(Query *query, int column) {
-    sqlite3_value *value = sqlite3_column_value(query->statement, column);
-    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+    bool missing = sqlite3_column_type(query->statement, column) == SQLITE_NULL;
+    return missing ? NAN : sqlite3_column_double(query->statement, column);
 }
 
 const char *query_text(Query *query, int column) {

@@ -84,6 +84,3 @@ void sql_script(Transaction *transaction, const char *sql);
 
 /* Ends the transaction and returns `document`, which it frees if the transaction has failed. */
 json_t *transaction_yield(Transaction *transaction, json_t *document, GError **error);
-
-/* Empties the write-ahead log, which still holds copies of what has been deleted. */
-void store_purge_log(Store *store);

@@ -1,24 +1,23 @@
 #include "server/store/connection.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <pthread.h>
-#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/data/matrix.h"
+#include "server/monitor.h"
+#include "server/store/folder.h"
 
-enum { BUSY_MILLISECONDS = 30000, PURGE_MILLISECONDS = 2000, IDLE_READERS = 16 };
+enum { BUSY_MILLISECONDS = 30000, IDLE_READERS = 32 };
 
 struct Store {
     char *path, *scratch;
     int folder_lock;
     bool is_temporary;
     sqlite3 *writer;
+    Upkeep *upkeep;
 
-    pthread_mutex_t lock;
-    pthread_cond_t turn_passed;
+    Monitor monitor;
     /* Writers are served in order, so a long run of batches cannot shut out a request. */
     uint64_t next_ticket, serving;
     GPtrArray *idle_readers;
@@ -34,6 +33,10 @@ bool fail_sqlite(GError **error, sqlite3 *connection) {
         return fail(error, ERROR_NO_MEMORY, "There is not enough memory for the database.");
     if (code == SQLITE_BUSY)
         return fail(error, ERROR_BUSY, "Another program holds the database locked. Try again.");
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
+        return fail(error, ERROR_INTERNAL,
+                    "The data folder's " DATABASE_NAME " is damaged: %s. Restore a backup.",
+                    sqlite3_errmsg(connection));
     if (sqlite3_extended_errcode(connection) == SQLITE_CONSTRAINT_FOREIGNKEY)
         return fail(error, ERROR_CONFLICT,
                     "The data set was changed or deleted in the meantime. Try again.");
@@ -64,82 +67,82 @@ static sqlite3 *connect(const Store *store, const char *settings, GError **error
 
 sqlite3 *store_borrow(Store *store, bool writes, GError **error) {
     sqlite3 *connection = NULL;
-    pthread_mutex_lock(&store->lock);
+    monitor_enter(&store->monitor);
     if (writes) {
         for (uint64_t ticket = store->next_ticket++; ticket != store->serving;)
-            pthread_cond_wait(&store->turn_passed, &store->lock);
+            monitor_wait(&store->monitor, NEVER);
         connection = store->writer;
     } else if (store->idle_readers->len) {
         connection = g_ptr_array_steal_index(store->idle_readers, store->idle_readers->len - 1);
     }
-    pthread_mutex_unlock(&store->lock);
+    monitor_leave(&store->monitor);
     return connection ? connection : connect(store, "PRAGMA query_only = ON", error);
 }
 
 void store_return(Store *store, sqlite3 *connection) {
-    pthread_mutex_lock(&store->lock);
+    monitor_enter(&store->monitor);
     if (connection == store->writer) {
         store->serving++;
-        pthread_cond_broadcast(&store->turn_passed);
-    } else if (store->idle_readers->len < IDLE_READERS) {
-        g_ptr_array_add(store->idle_readers, connection);
-    } else {
-        sqlite3_close(connection);
+        monitor_leave_changed(&store->monitor);
+        return;
     }
-    pthread_mutex_unlock(&store->lock);
+    if (store->idle_readers->len < IDLE_READERS)
+        g_ptr_array_add(store->idle_readers, g_steal_pointer(&connection));
+    monitor_leave(&store->monitor);
+    sqlite3_close(connection);
 }
 
-void store_purge_log(Store *store) {
-    sqlite3 *writer = store_borrow(store, true, NULL);
-    /* A slow download can keep the log in use; a later checkpoint then overwrites it. */
-    sqlite3_busy_timeout(writer, PURGE_MILLISECONDS);
-    sqlite3_wal_checkpoint_v2(writer, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    sqlite3_busy_timeout(writer, BUSY_MILLISECONDS);
-    store_return(store, writer);
+void store_purge(Store *store) {
+    if (store->upkeep)
+        upkeep_purge(store->upkeep);
 }
 
-static bool claim_folder(Store *store, const char *folder, GError **error) {
-    g_autofree char *action = g_strdup_printf("use the data folder %s", folder);
-    if (g_mkdir_with_parents(store->scratch, 0700) != 0 ||
-        (store->folder_lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
-        return fail_errno(error, action);
-    if (flock(store->folder_lock, LOCK_EX | LOCK_NB) != 0)
-        return fail(error, ERROR_CONFLICT,
-                    "Another oncostage is using the data folder %s. Stop it, or choose another "
-                    "--data-dir.",
-                    folder);
-    g_autoptr(GDir) leftovers = g_dir_open(store->scratch, 0, NULL);
-    for (const char *name; leftovers && (name = g_dir_read_name(leftovers));) {
-        g_autofree char *path = g_build_filename(store->scratch, name, NULL);
-        g_unlink(path);
-    }
-    return true;
+/* Everything stays in the log, and so is written only once. */
+static bool open_temporary(Store *store, GError **error) {
+    store->writer =
+        connect(store,
+                "PRAGMA synchronous = OFF; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;"
+                "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON",
+                error);
+    if (store->writer)
+        sqlite3_db_config(store->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
+    return store->writer && store_migrate(store, error);
+}
+
+static bool open_lasting(Store *store, GError **error) {
+    /* Deleted rows are overwritten, and store_purge cuts the pages that they free off the file. */
+#define WRITER_SETTINGS                                                                            \
+    "PRAGMA secure_delete = FAST; PRAGMA journal_mode = WAL;"                                      \
+    "PRAGMA journal_size_limit = 67108864; PRAGMA foreign_keys = ON"
+    /* Setting these again would be a write, and a start must work on a full disk. */
+#define NEW_FILE_SETTINGS "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL;"
+    struct stat file;
+    bool is_new = stat(store->path, &file) != 0 || file.st_size == 0;
+    store->writer =
+        connect(store, is_new ? NEW_FILE_SETTINGS WRITER_SETTINGS : WRITER_SETTINGS, error);
+    if (!store->writer || !store_migrate(store, error))
+        return false;
+    /* A connection finds the log at its first read. */
+    sqlite3 *for_upkeep = connect(store, "PRAGMA user_version", error);
+    store->upkeep = for_upkeep ? upkeep_start(store, for_upkeep, store->writer) : NULL;
+    return store->upkeep;
 }
 
 static Store *open_store(const char *folder, bool is_temporary, GError **error) {
-    /* Everything stays in the log, and so is written only once. */
-    static const char temporary_settings[] =
-        "PRAGMA synchronous = OFF; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;"
-        "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON";
-    /* Deleted rows are overwritten, and the pages that they free are cut off the file. */
-    static const char writer_settings[] =
-        "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = FAST;"
-        "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864; PRAGMA foreign_keys = ON";
-    g_autoptr(Store) store = g_new0(Store, 1);
-    store->path = g_build_filename(folder, "oncostage.db", NULL);
-    store->scratch = g_build_filename(folder, "oncostage.tmp", NULL);
-    store->folder_lock = -1;
-    store->is_temporary = is_temporary;
-    store->idle_readers = g_ptr_array_new();
-    pthread_mutex_init(&store->lock, NULL);
-    pthread_cond_init(&store->turn_passed, NULL);
-    if (!claim_folder(store, folder, error) ||
-        !(store->writer =
-              connect(store, is_temporary ? temporary_settings : writer_settings, error)) ||
-        !store_migrate(store, error))
-        return NULL;
-    sqlite3_db_config(store->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_temporary, NULL);
-    return g_steal_pointer(&store);
+    g_autoptr(Store) store = g_new(Store, 1);
+    *store = (Store){.path = g_build_filename(folder, DATABASE_NAME, NULL),
+                     .scratch = g_build_filename(folder, SCRATCH_NAME, NULL),
+                     .folder_lock = folder_claim(folder, error),
+                     .is_temporary = is_temporary,
+                     .monitor = MONITOR_INITIALIZER,
+                     .idle_readers = g_ptr_array_new()};
+    /* Counting its memory puts one lock around every allocation of every connection. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    /* Large sorts spill users' data into temporary files. */
+    sqlite3_temp_directory = store->scratch;
+    bool opened =
+        store->folder_lock >= 0 && (is_temporary ? open_temporary : open_lasting)(store, error);
+    return opened ? g_steal_pointer(&store) : NULL;
 }
 
 Store *store_open(const char *folder, GError **error) {
@@ -157,14 +160,14 @@ bool store_is_temporary(const Store *store) {
 void store_close(Store *store) {
     if (!store)
         return;
+    g_clear_pointer(&store->upkeep, upkeep_stop);
     for (size_t i = 0; i < store->idle_readers->len; i++)
         sqlite3_close(store->idle_readers->pdata[i]);
     g_ptr_array_unref(store->idle_readers);
     sqlite3_close(store->writer);
+    sqlite3_temp_directory = NULL;
     if (store->folder_lock >= 0)
         close(store->folder_lock);
-    pthread_mutex_destroy(&store->lock);
-    pthread_cond_destroy(&store->turn_passed);
     g_free(store->path);
     g_free(store->scratch);
     g_free(store);

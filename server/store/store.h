@@ -7,7 +7,8 @@
 
 typedef struct Store Store;
 
-/* Makes the folder if need be, claims it for this process, and brings the database up to date. */
+/* Makes the folder if need be, claims it for this process, and brings the database up to date.
+ * A process has one Store at a time. */
 Store *store_open(const char *folder, GError **error);
 /* The same for a folder that is thrown away afterwards: nothing waits for the disk. */
 Store *store_open_temporary(const char *folder, GError **error);
@@ -16,6 +17,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 /* For uploads and exports in progress: as private as the database, and emptied at each start. */
 const char *store_scratch_folder(const Store *store);
+
+/* Removes every copy of what has been deleted, and gives its room back. Where a download or a full
+ * disk prevents that, it is tried again until it succeeds. */
+void store_purge(Store *store);
 
 /* One page of a list. */
 typedef struct {

@@ -22,6 +22,22 @@ static curl_mime *form_of(CURL *curl, const char *const *fields) {
     return form;
 }
 
+/* For tests/openapi/check.mjs. */
+static void record(Call call, Reply reply, const char *content_type) {
+    const char *path = g_getenv("ONCOSTAGE_REPLIES");
+    FILE *file = path ? fopen(path, "a") : NULL;
+    if (!file)
+        return;
+    g_autofree char *type =
+        content_type ? g_strndup(content_type, strcspn(content_type, ";")) : NULL;
+    json_t *line = json_pack("{ss ss si ss* sO*}", "method", call.method, "path", call.path,
+                             "status", (int)reply.status, "type", type, "json", reply.json);
+    if (json_dumpf(line, file, JSON_COMPACT) == 0)
+        fputc('\n', file);
+    json_decref(line);
+    fclose(file);
+}
+
 Reply api_call(TestService *service, Call call) {
     CURL *curl = curl_easy_init();
     g_autoptr(GString) body = g_string_new(NULL);
@@ -34,6 +50,7 @@ Reply api_call(TestService *service, Call call) {
     curl_mime *form = call.form ? form_of(curl, call.form) : NULL;
     curl_easy_setopt(curl, CURLOPT_URL, service_text(service, "%s%s", service->url, call.path));
     curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+    curl_easy_setopt(curl, CURLOPT_CAINFO, service->certificate);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, 300L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call.method);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, sent);
@@ -52,6 +69,10 @@ Reply api_call(TestService *service, Call call) {
                    .json = json_loadb(body->str, body->len, 0, NULL)};
     g_ptr_array_add(service->kept, reply.json);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
+    const char *content_type = NULL;
+    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &content_type);
+    if (code == CURLE_OK)
+        record(call, reply, content_type);
     curl_easy_cleanup(curl);
     curl_mime_free(form);
     curl_slist_free_all(sent);

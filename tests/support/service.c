@@ -21,12 +21,15 @@ static const char *log_of(TestService *service) {
     return service_text(service, "%s", log ? log + length - MIN(length, 6000) : "");
 }
 
-void service_restart(TestService *service) {
+const char *service_program(void) {
     const char *program = g_getenv("ONCOSTAGE_PROGRAM");
+    return program ? program : "build/oncostage";
+}
+
+void service_restart(TestService *service) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, program ? program : "build/oncostage", "serve", "--listen",
-                            "127.0.0.1:0", "--data-dir",
-                            service_text(service, "%s/data", service->folder), NULL);
+    g_strv_builder_add_many(builder, service_program(), "serve", "--listen", "127.0.0.1:0",
+                            "--data-dir", service_text(service, "%s/data", service->folder), NULL);
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "ONCOSTAGE_TOKEN");
     for (char **option = service->arguments; option && *option; option++) {
         g_auto(GStrv) setting = g_strsplit(*option, "=", 2);
@@ -46,11 +49,11 @@ void service_restart(TestService *service) {
                   &service->pid, NULL, &output, NULL, &error),
               error);
     close(log);
-    FILE *lines = fdopen(output, "r");
-    char url[200];
-    int found = fscanf(lines, "listening on %199s", url);
-    fclose(lines);
-    if (found != 1)
+    char greeting[1000] = "", url[200];
+    bool greeted = read(output, greeting, sizeof greeting - 1) > 0;
+    close(output);
+    service->greeting = service_text(service, "%s", greeting);
+    if (!greeted || sscanf(greeting, "listening on %199s", url) != 1)
         fail_msg("The service did not start:\n%s", log_of(service));
     service->url = g_strdup(url);
 }

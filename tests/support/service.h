@@ -8,6 +8,8 @@
 typedef struct {
     char *folder; /* a scratch folder of its own; the data folder is `data` in it, the log `log` */
     char *url;    /* NULL while it is stopped */
+    const char *greeting;    /* what it printed at its start */
+    const char *certificate; /* for the client to trust, or NULL */
     GPid pid;
     GStrv arguments;
     GPtrArray *kept; /* what the helpers have returned; freed with the service */
@@ -17,7 +19,10 @@ typedef struct {
 /* A list of options, form fields or headers. */
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Starts $ONCOSTAGE_PROGRAM on an empty folder. An entry of `options` such as "ONCOSTAGE_TOKEN=x"
+/* $ONCOSTAGE_PROGRAM, or the ordinary build. */
+const char *service_program(void);
+
+/* Starts the program on an empty folder. An entry of `options` such as "ONCOSTAGE_TOKEN=x"
  * goes into its environment. `options` may be NULL. */
 TestService *service_start(const char *const *options);
 /* Stops it, checks that it exits cleanly (a sanitizer's finding does not), and removes its folder.
