@@ -24,8 +24,11 @@ typedef struct {
     Places *places;
 } Samples;
 
+typedef struct Executor Executor;
+
 typedef struct {
     const Kernel *kernel;
+    Executor *executor; /* optional: see ledger.h */
     size_t gene_count;
     size_t sizes[STAGES]; /* the samples of each stage, less one for each fitted covariate term */
     Samples observed;     /* residuals, where there are covariates */

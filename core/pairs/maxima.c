@@ -119,10 +119,14 @@ bool maxima_add_shuffles(Maxima *maxima, const PairData *data, const Statistic *
     return walk_pairs(data, &shuffles, &walk, task, error);
 }
 
+void maxima_offer(Maxima *maxima, size_t heap, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        offer(maxima->heaps + heap * maxima->depth, maxima->depth, values[i]);
+}
+
 void maxima_merge(Maxima *maxima, const Maxima *other) {
-    size_t depth = maxima->depth;
-    for (size_t i = 0; i < maxima->gene_count * MAX_DIRECTIONS * depth; i++)
-        offer(maxima->heaps + i / depth * depth, depth, other->heaps[i]);
+    for (size_t heap = 0; heap < maxima->gene_count * MAX_DIRECTIONS; heap++)
+        maxima_offer(maxima, heap, other->heaps + heap * other->depth, other->depth);
     maxima->shuffle_count += other->shuffle_count;
 }
 

@@ -22,6 +22,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Maxima, maxima_free)
 bool maxima_add_shuffles(Maxima *maxima, const PairData *data, const Statistic *statistic,
                          Shuffles shuffles, Task task, GError **error);
 void maxima_merge(Maxima *maxima, const Maxima *other);
+/* Offers maxima that were found elsewhere to heap number `heap`. */
+void maxima_offer(Maxima *maxima, size_t heap, const double *values, size_t count);
 
 double maxima_bar(const Maxima *maxima, size_t gene, size_t direction);
 /* The adjusted p-value of a value above the bar. */

@@ -19,19 +19,6 @@ Bars *equal_bars(size_t gene_count, double bar) {
     return bars;
 }
 
-static Maxima *set_bars(const PairData *data, const Statistic *statistic,
-                        const SearchOptions *options, Task task, Bars *bars, GError **error) {
-    size_t depth = maxima_depth(options->alpha, options->permutations, error);
-    g_autoptr(Maxima) maxima = depth ? maxima_new(data->gene_count, depth, error) : NULL;
-    Shuffles shuffles = {options->seed, 0, options->permutations};
-    if (!maxima || !maxima_add_shuffles(maxima, data, statistic, shuffles, task, error))
-        return NULL;
-    for (size_t gene = 0; gene < data->gene_count; gene++)
-        for (size_t d = 0; d < MAX_DIRECTIONS; d++)
-            bars[gene].of[d] = maxima_bar(maxima, gene, d);
-    return g_steal_pointer(&maxima);
-}
-
 typedef struct {
     const Statistic *statistic;
     const Labelling *labelling;
@@ -78,27 +65,24 @@ bool search_pairs(const PairData *data, const Search *search, const SearchOption
     double bars_end = (double)permutations / whole, observed_end = bars_end + observed / whole;
     double controls_end = 1 - rows / whole;
 
+    g_auto(Ledger) ledger = {
+        data, search->statistic, {search->skipped[0], search->skipped[1]}, *options};
+    ledger.options.permutations = permutations;
+    ledger.bars =
+        search->bars ? g_memdup2(search->bars, genes * sizeof(Bars)) : g_new0(Bars, genes);
     *found = (Found){.gene_count = genes};
-    found->bars = search->bars ? g_memdup2(search->bars, genes * sizeof(Bars)) : g_new(Bars, genes);
-    g_autoptr(Maxima) maxima = NULL;
-    if (!search->bars) {
-        maxima = set_bars(data, search->statistic, options,
-                          task_phase(task, "shuffling labels", 0, bars_end), found->bars, error);
-        if (!maxima)
-            return false;
-    }
-    Rule rule = {search->statistic, found->bars, {search->skipped[0], search->skipped[1]}};
-    found->ranking =
-        ranking_observe(data, &rule, options->max_pairs,
-                        task_phase(task, "testing pairs", bars_end, observed_end), error);
-    Shuffles controls = {options->seed, permutations, options->controls};
-    if (!found->ranking ||
-        !ranking_add_controls(found->ranking, data, &rule, controls,
-                              task_phase(task, "control shuffles", observed_end, controls_end),
-                              error))
+    if ((!search->bars &&
+         !ledger_complete(&ledger, PASS_BARS, task_phase(task, "shuffling labels", 0, bars_end),
+                          error)) ||
+        !ledger_complete(&ledger, PASS_OBSERVED,
+                         task_phase(task, "testing pairs", bars_end, observed_end), error) ||
+        !ledger_complete(&ledger, PASS_CONTROLS,
+                         task_phase(task, "control shuffles", observed_end, controls_end), error))
         return false;
+    found->bars = g_steal_pointer(&ledger.bars);
+    found->ranking = g_steal_pointer(&ledger.ranking);
     ranking_finish(found->ranking);
-    return describe_all(data, search->statistic, maxima,
+    return describe_all(data, search->statistic, ledger.maxima,
                         task_phase(task, "p-values", controls_end, 1), found, error);
 }
 

@@ -1,16 +1,7 @@
 /* A whole search for pairs, as every pair method runs it: bars, then the ranking, then the rows. */
 #pragma once
 
-#include "core/pairs/maxima.h"
-#include "core/pairs/ranking.h"
-
-typedef struct {
-    uint64_t seed;
-    size_t permutations; /* that set the bars */
-    size_t controls;     /* further shuffles, that give the q-values */
-    double alpha;
-    size_t max_pairs;
-} SearchOptions;
+#include "core/pairs/ledger.h"
 
 typedef struct {
     size_t gene_count;

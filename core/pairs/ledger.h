@@ -1,0 +1,58 @@
+/* The long work of a search, as passes over numbered units. What a span of units adds to the ledger
+ * does not depend on when or where it runs, so an executor may split a pass into shards. */
+#pragma once
+
+#include "core/pairs/maxima.h"
+#include "core/pairs/ranking.h"
+
+typedef struct {
+    uint64_t seed;
+    size_t permutations; /* that set the bars; 0 where they are fixed */
+    size_t controls;     /* further shuffles, that give the q-values */
+    double alpha;
+    size_t max_pairs;
+} SearchOptions;
+
+/* The last three follow each other. The first stands alone, and needs only the data. */
+typedef enum {
+    PASS_PARTNERS, /* a unit is a panel of genes */
+    PASS_BARS,     /* a shuffle */
+    PASS_OBSERVED, /* the one observed labelling */
+    PASS_CONTROLS, /* a shuffle */
+} PassKind;
+
+typedef struct {
+    PassKind pass;
+    size_t first, end;
+} Span;
+
+typedef struct {
+    const PairData *data;
+    const Statistic *statistic;
+    bool skipped[MAX_DIRECTIONS];
+    SearchOptions options;
+
+    /* It owns the rest. */
+    PartnerSums *sums;
+    Bars *bars; /* by gene. Until PASS_BARS is complete, lower bounds such as 0 */
+    Maxima *maxima;
+    Ranking *ranking;
+} Ledger;
+
+void ledger_clear(Ledger *ledger);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ledger, ledger_clear)
+
+size_t pass_length(const Ledger *ledger, PassKind pass);
+/* Makes room for the results of up to `units` units of a pass. */
+bool ledger_begin(Ledger *ledger, PassKind pass, size_t units, GError **error);
+bool ledger_add(Ledger *ledger, Span span, Task task, GError **error);
+/* Raises the bars to those of the maxima so far. */
+void ledger_set_bars(Ledger *ledger);
+
+struct Executor {
+    /* Adds every unit of the pass, which has begun, exactly once. */
+    bool (*complete)(Executor *executor, Ledger *ledger, PassKind pass, Task task, GError **error);
+};
+
+/* A whole pass: by the data's executor, or else here and now. */
+bool ledger_complete(Ledger *ledger, PassKind pass, Task task, GError **error);
