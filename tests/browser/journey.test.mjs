@@ -153,6 +153,23 @@ test("stages are ordered, merged and left out by keyboard", async ({ page, visit
   );
 });
 
+test("a stage is taken from another column", async ({ page, visit }) => {
+  await visit("upload");
+  await upload(page, files);
+  await link(page, "Continue to the stages").click();
+  await page.getByLabel("Column that holds the stages").selectOption("grade");
+  await button(page, "Add primary (24 samples)").click();
+  await page.getByText("Take a stage from another column").click();
+  await page.getByLabel("Value").selectOption("b1");
+  await button(page, "Add stage").click();
+  await button(page, "Save and check the samples").click();
+  await page.getByText("n = 36").waitFor();
+  assert.deepEqual(await page.locator(".stages li").allTextContents(), [
+    "b1 n = 36",
+    "primary n = 12",
+  ]);
+});
+
 test("stages are ordered, merged and left out by dragging", async ({ page, visit, service }) => {
   await visit(`datasets/${(await service.api("datasets", study)).id}/stages`);
   const stage = (name) => page.locator(".stage-editor li", { hasText: name });

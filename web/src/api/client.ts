@@ -38,6 +38,10 @@ export interface RequestOptions {
   onProgress?: (fraction: number) => void;
 }
 
+const NO_ANSWER = "The server did not answer. Check that it is running, then try again.";
+const BROKEN_UPLOAD =
+  "The upload broke off. If a file has changed since you chose it, choose it again. Otherwise check that the server is running and takes files of this size.";
+
 // XMLHttpRequest, because fetch cannot report an upload's progress.
 function send(path: string, options: RequestOptions, bearer: string | null) {
   const { method = "GET", body, signal, onProgress } = options;
@@ -50,7 +54,7 @@ function send(path: string, options: RequestOptions, bearer: string | null) {
     exchange.onload = () => resolve(exchange);
     exchange.onabort = () => reject(new Problem("Cancelled."));
     exchange.onerror = () =>
-      reject(new Problem("The server did not answer. Check that it is running, then try again."));
+      reject(new Problem(body instanceof FormData ? BROKEN_UPLOAD : NO_ANSWER));
     signal?.addEventListener("abort", () => exchange.abort());
     if (!body || body instanceof FormData) return exchange.send(body);
     exchange.setRequestHeader("Content-Type", "application/json");

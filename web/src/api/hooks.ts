@@ -83,5 +83,5 @@ export function useAction() {
         (error) => setState({ busy: false, problem: asProblem(error) }),
       );
   }
-  return { ...state, start };
+  return { ...state, start, reset: () => setState({ busy: false }) };
 }

@@ -105,7 +105,9 @@ export function WhatWasRead({ dataset, reload }: StepProps) {
       <Card title="Sample sheet">
         {columns.length > 0 && (
           <>
-            <PlainTable label="The sheet's columns" columns={SHEET_COLUMNS} items={columns} />
+            <div class="short">
+              <PlainTable label="The sheet's columns" columns={SHEET_COLUMNS} items={columns} />
+            </div>
             <Unmatched key={JSON.stringify(columns)} dataset={dataset} />
           </>
         )}

@@ -10,6 +10,7 @@ import {
   type GraphEdge,
   LABEL_SIZE,
   boundsOf,
+  labelBox,
   layOut,
   type PlacedNode,
 } from "./graphLayout";
@@ -23,13 +24,7 @@ function graphDrawing(nodes: PlacedNode[], edges: GraphEdge[]) {
   if (!nodes.length) return drawing(0, 0);
   const { left, top, width, height } = boundsOf(nodes, PADDING);
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const labels = nodes
-    .filter((node) => node.label)
-    .map((node) => (
-      <text x={node.x} y={node.y - node.radius - 3}>
-        {node.label}
-      </text>
-    ));
+  const labelled = nodes.filter((node) => node.label);
   return drawing(
     Math.ceil(width),
     Math.ceil(height),
@@ -46,11 +41,25 @@ function graphDrawing(nodes: PlacedNode[], edges: GraphEdge[]) {
           />
         );
       })}
+      {labelled.map(labelBox).map(({ left, right, top }) => (
+        <rect
+          x={left}
+          y={top}
+          width={right - left}
+          height={LABEL_SIZE}
+          fill="white"
+          opacity={0.8}
+        />
+      ))}
       {nodes.map((node) => (
         <circle cx={node.x} cy={node.y} r={node.radius} fill={node.color} stroke="white" />
       ))}
       <g font-size={LABEL_SIZE} text-anchor="middle">
-        {labels}
+        {labelled.map((node) => (
+          <text x={node.x} y={node.y - node.radius - 3}>
+            {node.label}
+          </text>
+        ))}
       </g>
     </g>,
   );
@@ -157,7 +166,10 @@ export function Network({ graph, keys, onNode, onEdge, ...figure }: Props) {
   }
   function draw() {
     const picture = graphDrawing(nodes, graph.edges);
-    return stacked(legend(Math.max(480, sizeOf(picture).width), keys, "", PADDING), picture);
+    return stacked(
+      legend(Math.max(480, sizeOf(picture).width), keys, figure.title, PADDING),
+      picture,
+    );
   }
   return (
     <Figure {...figure} draw={draw}>

@@ -31,7 +31,7 @@ export type PlacedNode = GraphNode & { x: number; y: number };
 export const LABEL_SIZE = 11;
 
 /** The rectangle of a node's label, which stands above it. */
-function labelBox({ label, x, y, radius }: PlacedNode) {
+export function labelBox({ label, x, y, radius }: PlacedNode) {
   const half = textWidth(label) * 0.46;
   const bottom = y - radius - 1;
   return { left: x - half, right: x + half, top: bottom - LABEL_SIZE, bottom };
@@ -89,7 +89,10 @@ function arrange({ nodes, edges }: Component, edgeLength: number) {
     .tick(ticks);
   const { width, height } = boundsOf(nodes, 0);
   if (height > width) for (const node of nodes) [node.x, node.y] = [node.y, node.x];
-  simulation.force("room", force.forceCollide(room).iterations(2)).tick(ticks);
+  simulation
+    .force("y", force.forceY().strength(0.3))
+    .force("room", force.forceCollide(room).iterations(2))
+    .tick(ticks);
 }
 
 /** The rectangle around nodes and their labels. */

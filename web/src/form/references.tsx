@@ -4,7 +4,7 @@ import { ALL, request, withQuery } from "../api/client";
 import { both, useAction, useApi } from "../api/hooks";
 import type { Dataset, GeneSets, Job, List, Parameter } from "../api/types";
 import { Loaded, ProblemText } from "../components/Loaded";
-import { counted, time } from "../format";
+import { counted } from "../format";
 import { describeJob } from "../job/describe";
 import { OneOf, SomeOf } from "./choices";
 import type { InputProps } from "./Field";
@@ -26,7 +26,7 @@ function useJobOptions(parameter: Parameter, own: Dataset) {
     .filter((job) => acceptsJob(parameter, job))
     .map((job): [string, string] => {
       const other = datasets?.items.find(({ id }) => id === job.dataset && id !== own.id);
-      const parts = [other?.name, describeJob(job), time(job.created_at)];
+      const parts = [`Job ${job.id}`, other?.name, describeJob(job)];
       return [job.id, parts.filter(Boolean).join(" · ")];
     });
   return { ...found, data };

@@ -8,7 +8,7 @@ import { type PlainColumn, PlainTable } from "../components/PlainTable";
 import { count, time } from "../format";
 import { useMethods } from "../methods";
 import { viewOf } from "../views/registry";
-import { isActive, stageNames } from "./describe";
+import { isActive, stageNames, withVariant } from "./describe";
 
 function Outcome({ job }: { job: Job }) {
   if (job.status === "running") {
@@ -33,7 +33,8 @@ export function JobList({ dataset }: { dataset?: string }) {
   const title = (job: Job) => methods.find(({ name }) => name === job.method)?.title ?? job.method;
   const owner = (job: Job) => datasets.data?.items.find(({ id }) => id === job.dataset)?.name;
   const columns: PlainColumn<Job>[] = [
-    { title: "Analysis", cell: (job) => <a href={jobLink(job)}>{title(job)}</a> },
+    { title: "Job", cell: (job) => job.id },
+    { title: "Analysis", cell: (job) => <a href={jobLink(job)}>{withVariant(title(job), job)}</a> },
     ...(dataset ? [] : [{ title: "Data set", cell: owner }]),
     { title: "Stages", cell: (job) => stageNames(job).join(" → ") },
     { title: "Result", cell: (job) => <Outcome job={job} /> },

@@ -11,11 +11,15 @@ export function stageNames(job: Job): string[] {
   return job.stages.map((stage) => stage.name);
 }
 
+/** `name`, with the choice that makes the method another analysis. */
+export function withVariant(name: string, { parameters: { test, preset } }: Job): string {
+  const variant = [test, preset].filter((value) => typeof value === "string").join(", ");
+  return variant ? `${name} (${variant})` : name;
+}
+
 /** What tells a job from the others of its data set. */
 export function describeJob(job: Job): string {
-  const { test, preset } = job.parameters;
-  const variant = [test, preset].filter((value) => typeof value === "string").join(", ");
-  const name = variant ? `${job.method} (${variant})` : job.method;
+  const name = withVariant(job.method, job);
   return job.stages.length ? `${name}: ${stageNames(job).join(" → ")}` : name;
 }
 

@@ -16,11 +16,13 @@ import { ResultTable } from "./ResultTable";
 import type { Job, Method } from "../api/types";
 
 export function Summary({ job, method }: Result) {
-  const facts = method.summary.map(({ name, help }) => ({
-    name: label(name),
-    value: cell(job.summary?.[name]),
-    help,
-  }));
+  const facts = method.summary
+    .filter(({ name }) => job.summary?.[name] != null)
+    .map(({ name, help }) => ({
+      name: label(name),
+      value: cell(job.summary?.[name]),
+      help,
+    }));
   return facts.length ? (
     <Card title="Summary">
       <Facts facts={facts} />

@@ -7,7 +7,7 @@ import { Card, Notes, PageHeading, StageList, Tabs } from "../components/layout"
 import { Loaded } from "../components/Loaded";
 import { FilePrefix } from "../figures/Figure";
 import { duration } from "../format";
-import { chosenParameters, isActive } from "../job/describe";
+import { chosenParameters, isActive, withVariant } from "../job/describe";
 import { downloadReport } from "../job/report";
 import { Repeat, Summary, TABLES, tabsOf } from "../job/tabs";
 import { findMethod, useMethods } from "../methods";
@@ -110,7 +110,7 @@ export function JobPage({ id, tab }: { id: string; tab?: string }) {
         return (
           <div class="stack">
             <PageHeading
-              title={result.method.title}
+              title={withVariant(result.method.title, job)}
               trail={[{ text: dataset.name, href: link(["datasets", dataset.id]) }]}
               actions={<Actions {...result} />}
             >

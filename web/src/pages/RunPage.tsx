@@ -37,11 +37,14 @@ function RunForm({ dataset, method }: { dataset: Dataset; method: Method }) {
   const submission = useAction();
   const problem = plan.problem ?? submission.problem;
   const preset = typeof given.preset === "string" ? method.presets?.[given.preset] : undefined;
-  const stageColumn = (given.stage_column as string | undefined) ?? dataset.stage_column;
+  const stageColumn = method.max_stages
+    ? ((given.stage_column as string | undefined) ?? dataset.stage_column)
+    : null;
 
   function change(name: string, value: unknown) {
     // Another column has other labels.
     const stale = name === "stage_column" ? { stages: [] } : {};
+    submission.reset();
     setQuery({ parameters: JSON.stringify({ ...given, ...stale, [name]: value }) });
   }
 

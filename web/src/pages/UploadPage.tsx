@@ -1,13 +1,13 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { go, link } from "../address";
-import { request } from "../api/client";
+import { Problem, request } from "../api/client";
 import { useAction } from "../api/hooks";
 import type { Dataset } from "../api/types";
 import { PageHeading } from "../components/layout";
 import { FileExamples } from "../dataset/FileExamples";
 import { Field, OtherProblem } from "../form/Field";
 import { FileDrop } from "../form/FileDrop";
-import { percent } from "../format";
+import { bytes, percent } from "../format";
 
 const FILES = [
   {
@@ -59,6 +59,13 @@ export function UploadPage() {
   useEffect(() => () => control.current?.abort(), []);
 
   async function upload(form: HTMLFormElement) {
+    // A browser whose upload is cut off does not show the server's reason.
+    const { limits } = await request<{ limits: { upload_bytes: number } }>("service-info");
+    const size = Object.values(files).reduce((sum, file) => sum + (file?.size ?? 0), 0);
+    if (size > limits.upload_bytes) {
+      const detail = `The files have ${bytes(size)}, and this server takes ${bytes(limits.upload_bytes)}. Compress the matrix with gzip.`;
+      throw new Problem(detail, 413, "matrix");
+    }
     const body = new FormData();
     for (const [name, value] of new FormData(form)) if (value) body.set(name, value);
     for (const [name, file] of Object.entries(files)) if (file) body.set(name, file);
