@@ -54,7 +54,7 @@ static void note_rows(Report *report, const GPtrArray *names, const char *what, 
 void name_genes(Matrix *matrix, Report *report) {
     /* Every id is reserved first, so that a made-up name never takes a real one. */
     g_autoptr(GHashTable) used = unique_names_new();
-    g_autofree bool *is_repeat = g_new(bool, matrix->gene_count);
+    g_autofree bool *is_repeat = g_new0(bool, matrix->gene_count);
     size_t numeric_ids = 0;
     for (size_t g = 0; g < matrix->gene_count; g++) {
         Gene *gene = &matrix->genes[g];

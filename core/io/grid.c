@@ -65,7 +65,7 @@ static void finish_file(Grid *grid, bool met_last_line, GError **error) {
 static void fill_batch(Grid *grid, Batch *batch) {
     g_string_truncate(batch->text, 0);
     g_array_set_size(batch->entries, 0);
-    size_t most_rows = CLAMP(BATCH_CELLS / grid->layout->column_count, 1, BATCH_ROWS);
+    size_t most_rows = CLAMP(BATCH_CELLS / MAX(grid->width, 1), 1, BATCH_ROWS);
     while (batch->text->len < BATCH_BYTES && batch->entries->len < most_rows) {
         Line line = {0};
         bool more = table_next_line(grid->table, &line, &batch->error);
@@ -135,7 +135,8 @@ static bool make_room(Grid *grid, GError **error) {
         return true;
     double share = MAX(grid->current->fraction, 1e-3);
     size_t guess = share < 1 ? (size_t)((double)needed / share * 1.1) : needed;
-    if (resize(grid, MAX(needed, MIN(guess, limits->cells / grid->width))) || resize(grid, needed))
+    if (resize(grid, MAX(needed, MIN(guess, limits->cells / MAX(grid->width, 1)))) ||
+        resize(grid, needed))
         return true;
     return fail(error, ERROR_NO_MEMORY,
                 "There is not enough memory for %s: its first %zu rows need %.0f MB. Use fewer "

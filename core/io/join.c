@@ -149,7 +149,7 @@ static void note_names(const Join *join, const GPtrArray *names, const char *wha
 
 static void note_loose_matches(const Join *join) {
     size_t counts[MATCH_KINDS] = {0};
-    Match examples[MATCH_KINDS];
+    Match examples[MATCH_KINDS] = {0};
     for (size_t i = 0; i < join->matches->len; i++) {
         Match match = match_at(join->matches, i);
         if (starts_sample(join->matches, i) && counts[match.kind]++ == 0)

@@ -6,7 +6,7 @@ Notation notation_expected(const Table *table, const GPtrArray *rows, const bool
                            size_t column_count) {
     enum { MANY = 20 };
     Notation notation = {0};
-    size_t bare = 0, unsure = 0;
+    size_t hundreds = 0, thousands = 0;
     for (size_t r = 0; r < rows->len; r++) {
         for (size_t c = 0; c < column_count; c++) {
             if (!is_value[c])
@@ -14,13 +14,14 @@ Notation notation_expected(const Table *table, const GPtrArray *rows, const bool
             Reading reading = read_cell(row_cell(row_at(rows, r), c), 0);
             if (reading.grouped)
                 notation.thousands = reading.mark == '.' ? ',' : '.';
-            unsure += reading.unsure;
-            bare += reading.kind == CELL_NUMBER && !reading.mark && fabs(reading.value) >= 10;
+            double whole = reading.kind == CELL_NUMBER && !reading.mark ? fabs(reading.value) : 0;
+            hundreds += whole >= 10 && whole < 1000;
+            thousands += whole >= 1000;
         }
     }
-    /* Three fixed decimals are common, but not among numbers without any: those are counts. */
-    notation.doubts_point = table->separator == ';' ||
-                            (bare >= MANY && unsure >= MANY && !source_is_workbook(table->source));
+    /* Three fixed decimals are common, but not among whole numbers that stop short of 1000. */
+    bool like_counts = hundreds >= MANY && thousands == 0 && !source_is_workbook(table->source);
+    notation.doubts_point = table->separator == ';' || like_counts;
     return notation;
 }
 

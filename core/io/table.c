@@ -83,8 +83,10 @@ static bool refill(Table *table, GError **error) {
     size_t goal = table->end + MAX(table->end - table->next, 1);
     if (goal + SOURCE_PIECE >= table->capacity) {
         char *larger = g_try_realloc(table->buffer, 2 * goal + SOURCE_PIECE);
-        if (!larger)
-            return fail_errno(error, "hold a line of the file");
+        if (!larger) {
+            fail_errno(error, "hold a line of the file");
+            return false;
+        }
         table->buffer = larger;
         table->capacity = 2 * goal + SOURCE_PIECE;
     }

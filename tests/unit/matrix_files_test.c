@@ -128,6 +128,10 @@ TEST(thousands_separators_are_read_only_when_certain) {
     assert_refused("line 3: \"1,234\" could have a decimal comma or a thousands separator",
                    "g\ta\tb\nw\t5\t6\nx\t1,234\t567\n");
     assert_refused("\"1.234\" could have a decimal point or a thousands", "g;a;b\nx;1.234;567\n");
+    g_autoptr(GString) counts = g_string_new("g\ta\n");
+    for (int count = 900; count < 1000; count++)
+        g_string_append_printf(counts, "g%d\t%d\n", count, count);
+    assert_refused("line 102: \"1.000\" could have", g_string_append(counts, "last\t1.000")->str);
     assert_refused("\"1,234\" does not go with \"0.5\"", "g\ta\tb\nx\t0.5\t1\ny\t1,234\t2\n");
     assert_refused("is not a number", "g\ta\tb\nw\t5\t6\nx\t1\t12,34,5\n");
 }
