@@ -5,6 +5,7 @@
 # make fuzz       run each libFuzzer target for FUZZ_SECONDS; FUZZ="matrix sheet" picks some
 # make install    install under PREFIX (/usr/local); make deb builds a package in build/
 # make bench      measure against the alternatives; BENCH="sig upload" picks some
+# make reproduce  repeat the BSM paper's analyses; REPRODUCE="sig calibration" picks the others
 #
 # SANITIZE=address or SANITIZE=thread builds into a folder of its own.
 
@@ -36,7 +37,7 @@ TEST_SUPPORT := $(call sources,tests/support,*.c)
 C_FILES := $(call sources,core server tests,*.[ch])
 
 .PHONY: all program deps run test test-c test-unit test-api test-browser lint lint-c lint-web \
-	format fuzz bench clean
+	format fuzz bench reproduce clean
 .PHONY: install uninstall deb
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -183,5 +184,10 @@ bench:
 	@scripts/deps build test bench
 	@$(PARALLEL) program
 	/usr/bin/python3 tests/bench/run.py $(BENCH)
+
+reproduce:
+	@scripts/deps build reproduce
+	@$(PARALLEL) program
+	/usr/bin/python3 tests/reproduce/run.py $(REPRODUCE)
 
 -include $(call sources,$(addprefix $(BUILD)/,core server tests),*.d)

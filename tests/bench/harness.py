@@ -115,9 +115,9 @@ class Service:
     def post(self, path, body=None):
         return self.request("POST", path, body)
 
-    def upload(self, path="/v1/datasets", **fields):
+    def upload(self, path="/v1/datasets", verb="POST", **fields):
         """Sends a form, in which a pathlib.Path is a file, and returns what was made."""
-        command = ["curl", "-sS", "--noproxy", "*", "--fail-with-body", self.url + path]
+        command = ["curl", "-sS", "--noproxy", "*", "--fail-with-body", "-X", verb, self.url + path]
         for name, value in fields.items():
             is_file = isinstance(value, pathlib.Path)
             command += ["-F", f"{name}=@{value}"] if is_file else [

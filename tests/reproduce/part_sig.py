@@ -1,0 +1,60 @@
+"""The SIG paper's table 1, on real and on shuffled labels."""
+
+from common import print_heading, print_row, shuffle_sheet, upload_gene_sets
+
+STUDIES = {"best": "best2005_prostate_anova_subset", "singh": "singh2002_prostate"}
+METHODS = {
+    "SIG": ("sig", {}),
+    "SIG, `preset` paper": ("sig", {"preset": "paper"}),
+    "ECF": ("ecf", {}),
+    "DAGA": ("daga", {}),
+}
+# Our copy of the paper lacks the table itself; these are the figures that its text quotes.
+PAPER = {
+    "best": [("SIG", "428,582", "under 0.02", "", "", "3.56"),
+             ("ECF", "about 5 × SIG's", "near 1", "near 0", "", "2.56"),
+             ("DAGA", "about 10 × SIG's", "near 1", "near 0", "", "2.02")],
+    "singh": [("SIG", "303,992", "under 0.02", "", "", "3.32"),
+              ("ECF", "about 5 × SIG's", "near 1", "near 0", "", "2.36"),
+              ("DAGA", "about 10 × SIG's", "near 1", "near 0", "", "1.86")],
+}
+MOST_PAIRS = 1000000
+# Each pair of each shuffle costs four integrals.
+PROGRESSION = {"top": 2000, "permutations": 99}
+
+
+def shown(value, form):
+    return "none" if value is None else format(value, form)
+
+
+def measure(service, dataset, sets, method, parameters):
+    """The cells of one row. As in the paper, the measures ignore the q-values."""
+    job = service.run_job(dataset, method, max_pairs=MOST_PAIRS, **parameters)
+    counts = [f"{job['summary'][name]:,}" for name in ("kept", "significant")]
+    if job["summary"]["kept"] == 0:
+        return counts + [""] * 4
+    order = service.run_job(dataset, "progression", job=job["id"], **PROGRESSION)["summary"]
+    paths = service.run_job(dataset, "pathways", job=job["id"], gene_sets=sets, top=MOST_PAIRS,
+                            permutations=1)["summary"]
+    return counts + [
+        f"{shown(order['rs'], '.3f')} ({shown(order['rs_p'], '.2f')})",
+        f"{shown(order['ps_mean'], '.2f')} ({shown(order['ps_p'], '.2f')})",
+        f"{shown(paths['tpr'], '.3f')} ({paths['tpr_background']:.3f})",
+        shown(paths["pes_mean"], ".2f"),
+    ]
+
+
+def main(service, _missed, *names):
+    sets = upload_gene_sets(service, "wikipathways_20201010")
+    for name in names or STUDIES:
+        print_heading(f"{name.title()}'s study", "method", "labels", "pairs kept", "q ≤ 0.1",
+                      "RS (p)", "mean PS (p)", "TPR (background)", "mean PES")
+        for method, pairs, *measures in PAPER[name]:
+            print_row(f"{method}, as published", "real", pairs, "", *measures)
+        for labels in ("real", "shuffled"):
+            for title, (method, parameters) in METHODS.items():
+                dataset = service.upload_shared(STUDIES[name])
+                if labels == "shuffled":
+                    shuffle_sheet(service, dataset, STUDIES[name], seed=1)
+                print_row(title, labels, *measure(service, dataset, sets, method, parameters))
+                service.request("DELETE", f"/v1/datasets/{dataset}?with_jobs=true")
