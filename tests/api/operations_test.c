@@ -24,6 +24,10 @@ TEST(every_route_describes_its_reply) {
         number_at(document, "components.schemas.sig_parameters.properties.permutations.default"),
         1000);
     json_at(document, "components.schemas.bsm_genes.properties.switch_q");
+    json_t *methods = json_at(assert_status(api_get(service, "/v1/methods"), 200), "items");
+    assert_int_equal(json_array_size(json_at(document, "components.schemas.ByMethod.oneOf")),
+                     json_array_size(methods));
+    assert_true(json_equal(api_get(service, "/v1/methods/bsm").json, json_at(methods, "0")));
 }
 
 static Reply call_with_key(TestService *service, Call call, const char *key) {
@@ -59,6 +63,7 @@ TEST(a_repeated_post_makes_nothing_new) {
     assert_int_equal(total(service, "/v1/datasets"), 2);
     assert_int_equal(total(service, "/v1/jobs"), 1);
     assert_int_equal(total(service, "/v1/gene-sets"), 1);
+    assert_true(json_equal(api_get(service, "/v1/gene-sets/1").json, first[2].json));
 
     assert_status(api_delete(service, "/v1/datasets/2"), 204);
     assert_string_equal(text_at(call_with_key(service, calls[3], "d").json, "id"), "3");
