@@ -7,10 +7,27 @@ static int append(const char *bytes, size_t size, void *out) {
     return 0;
 }
 
+/* Jansson allocates three times to write one text, and few texts have anything to escape. */
+static void write_text(GString *out, const char *text) {
+    const char *end = text;
+    while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\')
+        end++;
+    if (*end) {
+        g_autoptr(json_t) string = json_string_nocheck(text);
+        json_dump_callback(string, append, out, JSON_ENCODE_ANY);
+        return;
+    }
+    g_string_append_c(out, '"');
+    g_string_append_len(out, text, end - text);
+    g_string_append_c(out, '"');
+}
+
 static void write_value(GString *out, const json_t *value) {
     if (json_is_real(value)) {
         char text[NUMBER_TEXT_SIZE];
         append(text, format_number(json_real_value(value), text), out);
+    } else if (json_is_string(value)) {
+        write_text(out, json_string_value(value));
     } else if (json_is_array(value)) {
         g_string_append_c(out, '[');
         for (size_t i = 0; i < json_array_size(value); i++) {
@@ -23,9 +40,8 @@ static void write_value(GString *out, const json_t *value) {
         json_t *item;
         g_string_append_c(out, '{');
         json_object_foreach ((json_t *)value, name, item) {
-            g_autoptr(json_t) key = json_string_nocheck(name);
             g_string_append(out, separator);
-            write_value(out, key);
+            write_text(out, name);
             g_string_append_c(out, ':');
             write_value(out, item);
             separator = ",";

@@ -18,7 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 /* For uploads and exports in progress: as private as the database, and emptied at each start. */
 const char *store_scratch_folder(const Store *store);
 
-/* Removes every copy of what has been deleted, and gives its room back. Where a download or a full
+/* Removes every copy of what has been deleted, and gives its room back. Where a backup or a full
  * disk prevents that, it is tried again until it succeeds. */
 void store_purge(Store *store);
 

@@ -38,7 +38,7 @@ static int note_commit(void *context, G_GNUC_UNUSED sqlite3 *writer, G_GNUC_UNUS
     if (pages < MOST_PAGES) {
         upkeep->page_limit = MOST_PAGES;
     } else if (pages >= upkeep->page_limit) {
-        /* While a download holds the log this fails, and not every commit should wait for it. */
+        /* While a backup holds the log this fails, and not every commit should wait for it. */
         upkeep->page_limit = pages + MOST_PAGES / 8;
         checkpoint(upkeep, SQLITE_CHECKPOINT_RESTART);
     }

@@ -1,5 +1,6 @@
 #include <pthread.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -195,21 +196,17 @@ TEST(a_client_that_vanishes_or_stalls_leaves_nothing) {
     assert_sound(service);
 }
 
-TEST(a_stalled_download_only_delays_a_purge) {
+TEST(a_long_reader_only_delays_a_purge) {
     g_autoptr(TestService) service = service_start(NULL);
-    g_autofree char *long_name = g_strnfill(200, 'G');
-    g_autofree char *matrix = staged_matrix(long_name, 40000, 8);
-    g_autofree char *upload = upload_request(matrix, "");
-    const char *dataset = attempt(service, upload);
-    run_job(service, dataset, "bsm", QUICK_JOB);
-    int stalled = wire_open(service, "GET /v1/jobs/1/genes?max_q=1&format=tsv HTTP/1.0\r\n\r\n");
-    char first;
-    assert_int_equal(recv(stalled, &first, 1, 0), 1);
+    const char *dataset = simulate(service, "{'model':'bsm','gene_count':10000}");
+    sqlite3 *reader;
+    sqlite3_open(path_in(service, "data/oncostage.db"), &reader);
+    assert_int_equal(sqlite3_exec(reader, "BEGIN; SELECT * FROM datasets", NULL, NULL, NULL), 0);
     attempt_deletion(service, dataset);
     simulate(service, "{'model':'bsm','gene_count':10}");
-    close(stalled);
-    assert_soon(size_in(service, "data/oncostage.db") + size_in(service, "data/oncostage.db-wal") <
-                2e6);
+    assert_true(database_bytes(service) > 2e6);
+    sqlite3_close(reader);
+    assert_soon(database_bytes(service) < 2e6);
 }
 
 TEST(sigterm_ends_waits_and_uploads_and_the_job_resumes) {
@@ -258,7 +255,7 @@ int main(void) {
         cmocka_unit_test(a_full_disk_is_reported_and_survived),
         cmocka_unit_test(a_failed_allocation_fails_only_its_request),
         cmocka_unit_test(a_client_that_vanishes_or_stalls_leaves_nothing),
-        cmocka_unit_test(a_stalled_download_only_delays_a_purge),
+        cmocka_unit_test(a_long_reader_only_delays_a_purge),
         cmocka_unit_test(sigterm_ends_waits_and_uploads_and_the_job_resumes),
         cmocka_unit_test(a_folder_in_use_and_a_newer_or_damaged_database_are_refused),
     };

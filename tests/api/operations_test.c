@@ -143,8 +143,7 @@ TEST(deleting_removes_the_bytes_and_gives_the_room_back) {
     assert_true(folder_holds(service, "SECRET"));
     assert_soon(size_in(service, "data/oncostage.db") > 4e6);
     assert_status(api_delete(service, "/v1/datasets/2?with_jobs=true"), 204);
-    assert_soon(size_in(service, "data/oncostage.db") + size_in(service, "data/oncostage.db-wal") <
-                2e6);
+    assert_soon(database_bytes(service) < 2e6);
     assert_false(folder_holds(service, "SECRET"));
     assert_string_equal(api_get(service, "/v1/jobs/%s/genes?max_q=1&format=tsv", job).text, kept);
 }

@@ -104,6 +104,10 @@ size_t size_in(TestService *service, const char *name) {
     return stat(path_in(service, name), &file) == 0 ? (size_t)file.st_size : 0;
 }
 
+size_t database_bytes(TestService *service) {
+    return size_in(service, "data/oncostage.db") + size_in(service, "data/oncostage.db-wal");
+}
+
 const char *list_in(TestService *service, const char *name) {
     Outcome listing = run_program(service, LIST("env", "LC_ALL=C", "ls", path_in(service, name)));
     assert_int_equal(listing.status, 0);

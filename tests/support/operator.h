@@ -35,6 +35,8 @@ size_t size_in(TestService *service, const char *name);
 /* The names in a folder, sorted and separated by spaces. */
 const char *list_in(TestService *service, const char *name);
 
+/* The size of the database and its log. */
+size_t database_bytes(TestService *service);
 /* The first value that a query gives on the service's database. */
 const char *ask_database(TestService *service, const char *sql);
 /* The value of the line of /metrics that starts with `name`. */
