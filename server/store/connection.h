@@ -8,6 +8,11 @@ sqlite3 *store_borrow(Store *store, bool writes, GError **error);
 void store_return(Store *store, sqlite3 *connection);
 bool store_is_temporary(const Store *store);
 
+/* Before a commit that makes the database grow: has the disk set that room aside, or fails the
+ * transaction. A log that cannot be copied into the database blocks every write, even a deletion.
+ */
+void store_claim_room(Store *store, Transaction *transaction);
+
 /* The connection's last failure as an error. Returns false. */
 bool fail_sqlite(GError **error, sqlite3 *connection);
 

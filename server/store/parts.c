@@ -27,10 +27,14 @@ bool require_results(Transaction *transaction, const char *job) {
 }
 
 bool end_deletion(Store *store, Transaction *transaction, GError **error) {
-    if (!transaction_end(transaction, error))
-        return false;
-    store_purge(store);
-    return true;
+    g_autoptr(GError) failure = NULL;
+    bool deleted = transaction_end(transaction, &failure);
+    /* On a full disk, this makes room for the next attempt. */
+    if (deleted || failure->code == ERROR_DISK_FULL)
+        store_purge(store);
+    if (!deleted)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return deleted;
 }
 
 json_t *select_sample_names(Transaction *transaction, const char *dataset) {

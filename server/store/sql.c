@@ -4,6 +4,7 @@
 
 struct Transaction {
     Store *store;
+    Access access;
     sqlite3 *connection; /* NULL once it has ended */
     GError *error;
 };
@@ -31,6 +32,7 @@ Transaction *transaction_begin(Store *store, Access access) {
     };
     Transaction *transaction = g_new0(Transaction, 1);
     transaction->store = store;
+    transaction->access = access;
     transaction->connection = store_borrow(store, access != READ, &transaction->error);
     sql_script(transaction, openings[store_is_temporary(store) ? READ : access]);
     return transaction;
@@ -48,6 +50,8 @@ static void release(Transaction *transaction) {
 bool transaction_end(Transaction *transaction, GError **error) {
     /* Another thread may get the connection next, so no query may be left to free. */
     g_assert(!transaction->connection || !sqlite3_next_stmt(transaction->connection, NULL));
+    if (transaction->access != READ)
+        store_claim_room(transaction->store, transaction);
     sql_script(transaction, "COMMIT");
     release(transaction);
     if (!transaction->error)

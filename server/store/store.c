@@ -1,6 +1,7 @@
 #include "server/store/connection.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,8 @@
 #include "server/store/folder.h"
 
 enum { BUSY_MILLISECONDS = 30000, IDLE_READERS = 32 };
+#define PAGE_BYTES 16384
+#define SET_PAGE_SIZE "PRAGMA page_size = " G_STRINGIFY(PAGE_BYTES) ";"
 
 struct Store {
     char *path, *scratch;
@@ -16,6 +19,9 @@ struct Store {
     bool is_temporary;
     sqlite3 *writer;
     Upkeep *upkeep;
+    /* The database, or -1. Closing it drops SQLite's locks, so it outlives the connections. */
+    int file;
+    int64_t last_size;
 
     Monitor monitor;
     /* Writers are served in order, so a long run of batches cannot shut out a request. */
@@ -23,12 +29,20 @@ struct Store {
     GPtrArray *idle_readers;
 };
 
+static bool means_no_room(int cause) {
+    return cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+}
+
+static bool fail_disk_full(GError **error) {
+    return fail(error, ERROR_DISK_FULL,
+                "The disk of the data folder is full. Make room on it, and try again.");
+}
+
 bool fail_sqlite(GError **error, sqlite3 *connection) {
-    int code = sqlite3_errcode(connection), cause = sqlite3_system_errno(connection);
-    bool no_room = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    int code = sqlite3_errcode(connection);
+    bool no_room = means_no_room(sqlite3_system_errno(connection));
     if (code == SQLITE_FULL || ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && no_room))
-        return fail(error, ERROR_DISK_FULL,
-                    "The disk of the data folder is full. Make room on it, and try again.");
+        return fail_disk_full(error);
     if (code == SQLITE_NOMEM)
         return fail(error, ERROR_NO_MEMORY, "There is not enough memory for the database.");
     if (code == SQLITE_BUSY)
@@ -92,6 +106,17 @@ void store_return(Store *store, sqlite3 *connection) {
     sqlite3_close(connection);
 }
 
+void store_claim_room(Store *store, Transaction *transaction) {
+    int64_t size = query_one_integer(query_prepare(transaction, "PRAGMA page_count")) * PAGE_BYTES;
+    struct stat file;
+    if (size > store->last_size && fstat(store->file, &file) == 0 && size > file.st_size &&
+        fallocate(store->file, FALLOC_FL_KEEP_SIZE, file.st_size, size - file.st_size) != 0 &&
+        means_no_room(errno))
+        fail_disk_full(transaction_error(transaction));
+    else if (size)
+        store->last_size = size;
+}
+
 void store_purge(Store *store) {
     if (store->upkeep)
         upkeep_purge(store->upkeep);
@@ -99,11 +124,10 @@ void store_purge(Store *store) {
 
 /* Everything stays in the log, and so is written only once. */
 static bool open_temporary(Store *store, GError **error) {
-    store->writer =
-        connect(store,
-                "PRAGMA synchronous = OFF; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;"
-                "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON",
-                error);
+    store->writer = connect(store,
+                            SET_PAGE_SIZE "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;"
+                                          "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON",
+                            error);
     if (store->writer)
         sqlite3_db_config(store->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
     return store->writer && store_migrate(store, error);
@@ -114,14 +138,15 @@ static bool open_lasting(Store *store, GError **error) {
 #define WRITER_SETTINGS                                                                            \
     "PRAGMA secure_delete = FAST; PRAGMA journal_mode = WAL;"                                      \
     "PRAGMA journal_size_limit = 67108864; PRAGMA foreign_keys = ON"
-    /* Setting these again would be a write, and a start must work on a full disk. */
-#define NEW_FILE_SETTINGS "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL;"
+    /* Setting these again would be a write, which a full disk may refuse. */
+#define NEW_FILE_SETTINGS SET_PAGE_SIZE "PRAGMA auto_vacuum = INCREMENTAL;"
     struct stat file;
     bool is_new = stat(store->path, &file) != 0 || file.st_size == 0;
     store->writer =
         connect(store, is_new ? NEW_FILE_SETTINGS WRITER_SETTINGS : WRITER_SETTINGS, error);
     if (!store->writer || !store_migrate(store, error))
         return false;
+    store->file = open(store->path, O_WRONLY | O_CLOEXEC);
     /* A connection finds the log at its first read. */
     sqlite3 *for_upkeep = connect(store, "PRAGMA user_version", error);
     store->upkeep = for_upkeep ? upkeep_start(store, for_upkeep, store->writer) : NULL;
@@ -134,6 +159,7 @@ static Store *open_store(const char *folder, bool is_temporary, GError **error) 
                      .scratch = g_build_filename(folder, SCRATCH_NAME, NULL),
                      .folder_lock = folder_claim(folder, error),
                      .is_temporary = is_temporary,
+                     .file = -1,
                      .monitor = MONITOR_INITIALIZER,
                      .idle_readers = g_ptr_array_new()};
     /* Counting its memory puts one lock around every allocation of every connection. */
@@ -166,6 +192,8 @@ void store_close(Store *store) {
     g_ptr_array_unref(store->idle_readers);
     sqlite3_close(store->writer);
     sqlite3_temp_directory = NULL;
+    if (store->file >= 0)
+        close(store->file);
     if (store->folder_lock >= 0)
         close(store->folder_lock);
     g_free(store->path);

@@ -159,6 +159,30 @@ TEST(a_full_disk_is_reported_and_survived) {
     assert_sound(service);
 }
 
+#define MOUNT_SMALL_DISK "mount -t tmpfs -o size=24m none \"$0\" && exec \"$@\""
+
+TEST(deleting_makes_room_on_a_disk_that_uploads_have_filled) {
+    g_autoptr(TestService) service = service_start(NULL);
+    service_stop(service, SIGTERM);
+    service->wrapper =
+        LIST("unshare", "-Urm", "sh", "-c", MOUNT_SMALL_DISK, path_in(service, "data"));
+    if (run_program(service,
+                    LIST("unshare", "-Urm", "sh", "-c", MOUNT_SMALL_DISK, service->folder, "true"))
+            .status != 0) {
+        g_clear_pointer(&service, service_free);
+        skip();
+    }
+    service_restart(service);
+    const char *study = "{'model':'bsm','gene_count':8000}";
+    Reply reply;
+    while ((reply = api_post(service, "/v1/datasets/simulated", "%s", study)).status == 201)
+        g_usleep(300000); /* lets the log be copied, so that the next one reuses its room */
+    assert_problem(reply, 507, "full");
+    assert_status(api_delete(service, "/v1/datasets/1"), 204);
+    assert_status(api_delete(service, "/v1/datasets/2"), 204);
+    run_job(service, simulate(service, study), "bsm", QUICK_JOB);
+}
+
 static uint64_t address_space(TestService *service) {
     g_autofree char *pages = NULL;
     g_file_get_contents(service_text(service, "/proc/%d/statm", service->pid), &pages, NULL, NULL);
@@ -253,6 +277,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kill_at_any_moment_loses_nothing_that_was_acknowledged),
         cmocka_unit_test(a_full_disk_is_reported_and_survived),
+        cmocka_unit_test(deleting_makes_room_on_a_disk_that_uploads_have_filled),
         cmocka_unit_test(a_failed_allocation_fails_only_its_request),
         cmocka_unit_test(a_client_that_vanishes_or_stalls_leaves_nothing),
         cmocka_unit_test(a_long_reader_only_delays_a_purge),

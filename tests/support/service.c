@@ -28,6 +28,8 @@ const char *service_program(void) {
 
 void service_restart(TestService *service) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (service->wrapper)
+        g_strv_builder_addv(builder, (const char **)service->wrapper);
     g_strv_builder_add_many(builder, service_program(), "serve", "--listen", "127.0.0.1:0",
                             "--data-dir", service_text(service, "%s/data", service->folder), NULL);
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "ONCOSTAGE_TOKEN");
@@ -45,8 +47,8 @@ void service_restart(TestService *service) {
     g_autoptr(GError) error = NULL;
     assert_ok(g_spawn_async_with_pipes_and_fds(
                   NULL, (const char *const *)arguments, (const char *const *)environment,
-                  G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL, -1, -1, log, NULL, NULL, 0,
-                  &service->pid, NULL, &output, NULL, &error),
+                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, die_with_parent, NULL, -1, -1,
+                  log, NULL, NULL, 0, &service->pid, NULL, &output, NULL, &error),
               error);
     close(log);
     char greeting[1000] = "", url[200];

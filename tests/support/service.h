@@ -8,8 +8,9 @@
 typedef struct {
     char *folder; /* a scratch folder of its own; the data folder is `data` in it, the log `log` */
     char *url;    /* NULL while it is stopped */
-    const char *greeting;    /* what it printed at its start */
-    const char *certificate; /* for the client to trust, or NULL */
+    const char *greeting;       /* what it printed at its start */
+    const char *certificate;    /* for the client to trust, or NULL */
+    const char *const *wrapper; /* a command that a restart runs it through, or NULL */
     GPid pid;
     GStrv arguments;
     GPtrArray *kept; /* what the helpers have returned; freed with the service */
