@@ -14,4 +14,5 @@
 
 #define KERNEL_FUNCTIONS                                                                           \
     .is_supported = is_supported, .packed_rows = packed_rows, .pack = pack, .place = place,        \
-    .multiply = multiply, .screen = screen, .correlate = correlate, .sum_partners = sum_partners
+    .multiply = multiply, .screen = screen, .standardize = standardize, .correlate = correlate,    \
+    .sum_partners = sum_partners

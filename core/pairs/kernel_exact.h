@@ -4,22 +4,52 @@
 
 enum { DOUBLE_LANES = LANES / 2, PARTNERS = 4, SIDE_BY_SIDE = 2 };
 
+enum { STEP_VECTORS = EXACT_STEP / DOUBLE_LANES };
+
+INLINE double total_of(const Doubles sums[STEP_VECTORS]) {
+    double part[EXACT_STEP];
+    UNROLLED for (size_t i = 0; i < EXACT_STEP; i++) {
+        part[i] = sums[i / DOUBLE_LANES][i % DOUBLE_LANES];
+    }
+    return ((part[0] + part[4]) + (part[2] + part[6])) +
+           ((part[1] + part[5]) + (part[3] + part[7]));
+}
+
+TARGET static double standardize(double *values, size_t count, size_t length, double *mean) {
+    Doubles sums[STEP_VECTORS] = {{0}}, squares[STEP_VECTORS] = {{0}};
+    for (size_t i = 0; i < length; i += EXACT_STEP) {
+        UNROLLED for (size_t v = 0; v < STEP_VECTORS; v++) {
+            sums[v] += ((Doubles *)(values + i))[v];
+        }
+    }
+    double centre = *mean = total_of(sums) / (double)count;
+    /* Loading from here on gives 1 for each of the last step's values, and 0 for its padding. */
+    static const double ramp[2 * EXACT_STEP] = {1, 1, 1, 1, 1, 1, 1, 1};
+    for (size_t i = 0; i < length; i += EXACT_STEP) {
+        const Doubles *present =
+            (const Doubles *)(ramp + (i + EXACT_STEP < length ? 0 : length - count));
+        UNROLLED for (size_t v = 0; v < STEP_VECTORS; v++) {
+            Doubles centred = ((Doubles *)(values + i))[v] -= centre * present[v];
+            squares[v] += centred * centred;
+        }
+    }
+    double norm = sqrt(total_of(squares)), factor = norm > 0 ? 1 / norm : 0;
+    for (size_t i = 0; i < length; i += DOUBLE_LANES)
+        *(Doubles *)(values + i) *= factor;
+    return norm;
+}
+
 INLINE void correlate_pair(const Vectors *vectors, size_t a, size_t b, double r[STAGES]) {
     for (int stage = 0; stage < STAGES; stage++) {
         const double *x = vectors->values + a * vectors->stride + vectors->starts[stage];
         const double *y = vectors->values + b * vectors->stride + vectors->starts[stage];
-        Doubles sums[EXACT_STEP / DOUBLE_LANES] = {{0}};
+        Doubles sums[STEP_VECTORS] = {{0}};
         for (size_t i = 0; i < vectors->lengths[stage]; i += EXACT_STEP) {
-            UNROLLED for (size_t v = 0; v < EXACT_STEP / DOUBLE_LANES; v++) {
+            UNROLLED for (size_t v = 0; v < STEP_VECTORS; v++) {
                 sums[v] += ((const Doubles *)(x + i))[v] * ((const Doubles *)(y + i))[v];
             }
         }
-        double part[EXACT_STEP];
-        UNROLLED for (size_t i = 0; i < EXACT_STEP; i++) {
-            part[i] = sums[i / DOUBLE_LANES][i % DOUBLE_LANES];
-        }
-        double sum = ((part[0] + part[4]) + (part[2] + part[6])) +
-                     ((part[1] + part[5]) + (part[3] + part[7]));
+        double sum = total_of(sums);
         r[stage] = CLAMP(sum, -1, 1);
     }
 }

@@ -45,8 +45,34 @@ INLINE Floats finest_unit(const float *values, size_t quads) {
     return NARROW_SUMS ? higher(unit, square_root(longest) / MAX_HALF_LENGTH) : unit;
 }
 
-TARGET static void pack(const float *values, size_t quads, int32_t *packed, float *units,
-                        float *margins) {
+typedef float FourFloats __attribute__((vector_size(16), aligned(4), may_alias));
+typedef double FourDoubles __attribute__((vector_size(32), aligned(8), may_alias));
+
+/* Into a row of PANEL genes for each sample, four genes by four samples at a time. */
+INLINE void transpose(const double *first, size_t stride, size_t quads, float *values) {
+    for (size_t gene = 0; gene < PANEL; gene += QUAD)
+        for (size_t sample = 0; sample < quads * QUAD; sample += QUAD) {
+            FourFloats in[QUAD], mixed[QUAD];
+            UNROLLED for (size_t i = 0; i < QUAD; i++) {
+                in[i] = __builtin_convertvector(
+                    *(const FourDoubles *)(first + (gene + i) * stride + sample), FourFloats);
+            }
+            UNROLLED for (size_t i = 0; i < 2; i++) {
+                mixed[2 * i] = __builtin_shufflevector(in[i], in[i + 2], 0, 4, 1, 5);
+                mixed[2 * i + 1] = __builtin_shufflevector(in[i], in[i + 2], 2, 6, 3, 7);
+            }
+            UNROLLED for (size_t i = 0; i < 2; i++) {
+                float *out = values + (sample + 2 * i) * PANEL + gene;
+                *(FourFloats *)out = __builtin_shufflevector(mixed[i], mixed[i + 2], 0, 4, 1, 5);
+                *(FourFloats *)(out + PANEL) =
+                    __builtin_shufflevector(mixed[i], mixed[i + 2], 2, 6, 3, 7);
+            }
+        }
+}
+
+TARGET static void pack(const double *first, size_t stride, size_t quads, float *values,
+                        int32_t *packed, float *units, float *margins) {
+    transpose(first, stride, quads, values);
     for (size_t lane = 0; lane < PANEL; lane += LANES) {
         Floats unit = finest_unit(values + lane, quads), steps = 1.0F / unit, missed = {0};
         for (size_t run = 0; run < quads; run += RUN_QUADS) {
@@ -83,7 +109,7 @@ TARGET static void place(const int32_t *packed, size_t quads, size_t place, int3
 
 /* BLOCK_ROWS rows by BLOCK_VECTORS vectors of columns, over one run, all in registers. */
 INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int32_t *columns,
-                           size_t quads, bool is_first, int32_t *products) {
+                           size_t quads, bool is_first, float *products) {
     Words sums[BLOCK_ROWS][BLOCK_VECTORS];
     UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
         UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {
@@ -102,27 +128,28 @@ INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int
     } while (--quads);
     UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
         UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-            Words *product = (Words *)(products + row * STRIPE) + v;
+            Floats *product = (Floats *)(products + row * STRIPE) + v;
+            Floats sum = __builtin_convertvector(widen(sums[row][v]), Floats);
             if (is_first)
-                *product = widen(sums[row][v]);
+                *product = sum;
             else
-                *product += widen(sums[row][v]);
+                *product += sum;
         }
     }
 }
 
 INLINE void multiply_run(const int32_t *packed, const int32_t *stripe, size_t quads, size_t run,
-                         bool is_first, int32_t products[PANEL][STRIPE]) {
+                         bool is_first, float products[PANEL][STRIPE]) {
     const int32_t *starts = packed + (quads + run / RUN_QUADS) * PANEL;
     for (size_t column = 0; column < STRIPE; column += (size_t)BLOCK_VECTORS * LANES)
         for (size_t row = 0; row < PANEL; row += BLOCK_ROWS)
             multiply_block(packed + run * PANEL + row, starts + row, stripe + run * STRIPE + column,
                            MIN(quads - run, RUN_QUADS), is_first,
-                           (int32_t *)products + row * STRIPE + column);
+                           (float *)products + row * STRIPE + column);
 }
 
 TARGET static void multiply(const int32_t *packed, const int32_t *stripe, size_t quads,
-                            int32_t products[PANEL][STRIPE]) {
+                            float products[PANEL][STRIPE]) {
     multiply_run(packed, stripe, quads, 0, true, products);
     for (size_t run = RUN_QUADS; run < quads; run += RUN_QUADS)
         multiply_run(packed, stripe, quads, run, false, products);

@@ -14,8 +14,7 @@ typedef struct {
 } Spot;
 
 INLINE Floats product_at(Spot at, int stage) {
-    return __builtin_convertvector(*(const Words *)&at.tile->products[stage][at.row][at.column],
-                                   Floats);
+    return floats_at(&at.tile->products[stage][at.row][at.column]);
 }
 
 INLINE Floats unit_at(Spot at, int stage) {
@@ -32,19 +31,21 @@ INLINE Floats cut_at(Spot at, int direction) {
     return at.lower_cut ? lower(row, column) : higher(row, column);
 }
 
-/* Whether atanh(r) can exceed z, from atanh(r)^3 <= r^3 / (1 - r^2). */
-INLINE Floats excess_over(Floats r, Floats z) {
-    Floats cube = z * z * z;
-    return multiply_add(r * r, r + cube, -cube);
+/* atanh(r) > w just where (1 - r^2)(1 + sinh(w)^2) < 1. `bound` is at most sinh(w). */
+INLINE Floats excess_over(Floats r, Floats bound) {
+    const Floats one = all_floats(1), one_and_rounding = all_floats(1.000001F);
+    return multiply_add(-multiply_add(-r, r, one), multiply_add(bound, bound, one),
+                        one_and_rounding);
 }
 
+/* Here w is the cut times the denominator. At the floor, where most pairs are decided, its sinh is
+ * ratio_slope times the denominator; above the floor it is more. And no r exceeds its own z. */
 INLINE Floats ratio_excess(Spot at) {
     Floats most[STAGES], least[STAGES];
     UNROLLED for (int stage = 0; stage < STAGES; stage++) {
         Floats size = magnitude(product_at(at, stage)), unit = unit_at(at, stage);
         Floats margin = margin_at(at, stage);
         most[stage] = multiply_add(size, unit, margin);
-        /* A correlation is never larger than its z. */
         least[stage] =
             higher(multiply_add(size, unit, -margin), all_floats(at.tile->constants[stage]));
     }

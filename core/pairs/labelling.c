@@ -80,7 +80,9 @@ static void take_values(const Labelling *labelling, size_t gene, double *row,
         double *own = row + labelling->vectors.starts[stage];
         /* Less one of its own values, a constant gene is exactly 0. */
         double offset = offsets[stage] = values[order[0]];
-        for (size_t i = 0, count = design->stage_sizes[stage]; i < count; i++)
+        size_t count = design->stage_sizes[stage];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
             own[i] = values[order[i]] - offset;
     }
 }
@@ -106,42 +108,18 @@ static void take_ranks(const Labelling *labelling, size_t gene, double *row, int
     }
 }
 
-/* `length` is a multiple of EXACT_STEP. Separate sums let the compiler use vectors. */
-static inline double sum_of(const double *values, size_t length, bool squared) {
-    double part[EXACT_STEP] = {0};
-    for (size_t i = 0; i < length; i += EXACT_STEP) {
-#pragma GCC unroll 8
-        for (size_t j = 0; j < EXACT_STEP; j++)
-            part[j] += squared ? values[i + j] * values[i + j] : values[i + j];
-    }
-    return ((part[0] + part[4]) + (part[2] + part[6])) +
-           ((part[1] + part[5]) + (part[3] + part[7]));
-}
-
 /* A constant gene stays 0, and so has no correlation with any other. */
-static void standardize(double *values, size_t count, size_t length, double *mean, double *sd) {
-    double centre = sum_of(values, length, false) / (double)count;
-    for (size_t i = 0; i < count; i++)
-        values[i] -= centre;
-    double norm = sqrt(sum_of(values, length, true)), factor = norm > 0 ? 1 / norm : 0;
-    for (size_t i = 0; i < count; i++)
-        values[i] *= factor;
-    *mean += centre;
-    *sd = norm / sqrt((double)count - 1);
-}
-
-static void fill_gene(Labelling *labelling, size_t gene, int32_t *scratch) {
+static void finish_gene(Labelling *labelling, size_t gene) {
     const Vectors *vectors = &labelling->vectors;
     double *row = vectors->values + gene * vectors->stride;
     Moments *moments = &labelling->moments[gene];
-    *moments = (Moments){0};
-    if (labelling->samples->values)
-        take_values(labelling, gene, row, moments->mean);
-    else
-        take_ranks(labelling, gene, row, scratch);
-    for (int stage = 0; stage < STAGES; stage++)
-        standardize(row + vectors->starts[stage], labelling->samples->design->stage_sizes[stage],
-                    vectors->lengths[stage], &moments->mean[stage], &moments->sd[stage]);
+    for (int stage = 0; stage < STAGES; stage++) {
+        size_t count = labelling->samples->design->stage_sizes[stage];
+        double mean, norm = labelling->kernel->standardize(row + vectors->starts[stage], count,
+                                                           vectors->lengths[stage], &mean);
+        moments->mean[stage] += mean;
+        moments->sd[stage] = norm / sqrt((double)count - 1);
+    }
 
     Traits *traits = &labelling->traits[gene / PANEL];
     double larger = MAX(moments->sd[EARLY], moments->sd[LATE]);
@@ -153,30 +131,32 @@ static void fill_gene(Labelling *labelling, size_t gene, int32_t *scratch) {
     traits->shift[gene % PANEL] = (float)(shift * scale);
 }
 
-static void pack_panel(Labelling *labelling, size_t panel, float *scratch) {
+static void fill_panel(Labelling *labelling, size_t panel, void *scratch) {
     const Vectors *vectors = &labelling->vectors;
+    size_t first = panel * PANEL, end = MIN(first + PANEL, vectors->gene_count);
+    for (size_t gene = first; gene < end; gene++) {
+        double *row = vectors->values + gene * vectors->stride;
+        labelling->moments[gene] = (Moments){0};
+        if (labelling->samples->values)
+            take_values(labelling, gene, row, labelling->moments[gene].mean);
+        else
+            take_ranks(labelling, gene, row, scratch);
+    }
+    for (size_t gene = first; gene < end; gene++)
+        finish_gene(labelling, gene);
     Traits *traits = &labelling->traits[panel];
-    for (int stage = 0; stage < STAGES; stage++) {
-        const double *first = vectors->values + panel * PANEL * vectors->stride;
-        for (size_t gene = 0; gene < PANEL; gene++)
-            for (size_t i = 0; i < labelling->quads[stage] * QUAD; i++)
-                scratch[i * PANEL + gene] =
-                    (float)first[gene * vectors->stride + vectors->starts[stage] + i];
-        labelling->kernel->pack(scratch, labelling->quads[stage],
+    for (int stage = 0; stage < STAGES; stage++)
+        labelling->kernel->pack(vectors->values + first * vectors->stride + vectors->starts[stage],
+                                vectors->stride, labelling->quads[stage], scratch,
                                 labelling_packed(labelling, panel, stage), traits->unit[stage],
                                 traits->margin[stage]);
-    }
 }
 
 void labelling_fill_stripe(Labelling *labelling, size_t stripe) {
-    g_autofree float *transposed = g_new(float, PANEL * labelling->vectors.stride);
-    g_autofree int32_t *counts = g_new(int32_t, labelling->vectors.stride + 1);
-    for (size_t panel = stripe * STRIPE_PANELS; panel < (stripe + 1) * STRIPE_PANELS; panel++) {
-        size_t end = MIN((panel + 1) * PANEL, labelling->vectors.gene_count);
-        for (size_t gene = panel * PANEL; gene < end; gene++)
-            fill_gene(labelling, gene, counts);
-        pack_panel(labelling, panel, transposed);
-    }
+    void *scratch = g_aligned_alloc(labelling->vectors.stride, PANEL * sizeof(float), CACHE_LINE);
+    for (size_t place = 0; place < STRIPE_PANELS; place++)
+        fill_panel(labelling, stripe * STRIPE_PANELS + place, scratch);
+    g_aligned_free(scratch);
 }
 
 static void fill_step(void *labelling, size_t stripe, G_GNUC_UNUSED int worker) {

@@ -7,6 +7,7 @@
  * exactly, and so no result depends on the kernel. */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 #include "core/pairs/kernel.h"
@@ -42,8 +43,13 @@ typedef enum {
     SCREEN_COUNT
 } Screen;
 
+/* What a tile holds in place of a ratio's cut: see ratio_excess. */
+static inline double ratio_slope(double cut, double floor) {
+    return sinh(cut * floor) / floor;
+}
+
 typedef struct {
-    _Alignas(64) int32_t products[STAGES][PANEL][STRIPE];
+    _Alignas(64) float products[STAGES][PANEL][STRIPE];
     Traits columns[STRIPE_PANELS];
     float column_cuts[MAX_DIRECTIONS][STRIPE];
     float row_cuts[MAX_DIRECTIONS][PANEL];
@@ -80,16 +86,20 @@ struct Kernel {
     double pair_nanoseconds, sample_nanoseconds;
 
     size_t (*packed_rows)(size_t quads);
-    /* `values` holds a row of PANEL genes for each sample. */
-    void (*pack)(const float *values, size_t quads, int32_t *packed, float *unit, float *margin);
+    /* From the exact vectors of a panel, `stride` apart. `scratch` has room for PANEL of them. */
+    void (*pack)(const double *first, size_t stride, size_t quads, float *scratch, int32_t *packed,
+                 float *units, float *margins);
     /* Copies a packed panel to be panel `place` of a stripe: `quads` rows of STRIPE words. */
     void (*place)(const int32_t *packed, size_t quads, size_t place, int32_t *stripe);
     void (*multiply)(const int32_t *packed, const int32_t *stripe, size_t quads,
-                     int32_t products[PANEL][STRIPE]);
+                     float products[PANEL][STRIPE]);
     /* Sets the survivors of some rows, and returns whether there are any. */
     bool (*screen)(Screen screen, Tile *tile, size_t first_row, size_t end_row);
 
     /* The rest give the same bits in every kernel. */
+    /* Centres `count` values that zeros pad to `length`, and scales them to length 1, unless they
+     * are all equal. Returns the length that they had in between. */
+    double (*standardize)(double *values, size_t count, size_t length, double *mean);
     void (*correlate)(const Vectors *vectors, Bundle *bundle);
     /* For the panel that begins with `first`. `scratch` has room for PANEL * stride values. */
     void (*sum_partners)(const Vectors *vectors, size_t first, double *scratch,

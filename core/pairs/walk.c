@@ -5,7 +5,7 @@
 enum { MAX_SLOTS = 64, SLOT_BUDGET = 64 << 20 };
 /* Pairs times samples that make the start of a thread worth its cost. */
 #define WORK_PER_THREAD 2e9
-/* Beyond any value of a statistic, and still finite when the ratio's screen cubes it. */
+/* Beyond any value of a statistic, and still finite when the ratio's screen squares it. */
 #define MAX_CUT 1e9
 
 size_t walk_slots(size_t gene_count, size_t sample_count, int threads) {
@@ -17,6 +17,8 @@ size_t walk_slots(size_t gene_count, size_t sample_count, int threads) {
 
 float statistic_cut(const Statistic *statistic, size_t direction, double bar) {
     double cut = statistic->cut ? statistic->cut(statistic, direction, bar) : bar;
+    if (statistic->screen == SCREEN_RATIO)
+        cut = ratio_slope(cut, statistic->constants[direction]);
     return (float)(MIN(cut, MAX_CUT) * (1 - 1e-4));
 }
 
