@@ -8,18 +8,18 @@
 #include "core/pairs/kernel_vectors.h"
 
 /* Two products of 2 * 90 by 90 just fit in 16 bits, where the instruction would saturate. */
-enum { BYTE_LIMIT = 90, NARROW_SUMS = true, BLOCK_ROWS = 4 };
+enum { WORD_SAMPLES = 4, LIMIT = 90, OFFSET = LIMIT, BLOCK_ROWS = 4 };
+typedef Halves Sums;
 
 static bool is_supported(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 
-INLINE Words accumulate(Words sums, Words unsigned_bytes, Words signed_bytes) {
-    __m256i products = _mm256_maddubs_epi16((__m256i)unsigned_bytes, (__m256i)signed_bytes);
-    return (Words)_mm256_add_epi16((__m256i)sums, products);
+INLINE Sums accumulate(Sums sums, Words columns, Words row) {
+    return sums + (Sums)_mm256_maddubs_epi16((__m256i)columns, (__m256i)row);
 }
 
-INLINE Words widen(Words sums) {
+INLINE Words widen(Sums sums) {
     return (Words)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1));
 }
 

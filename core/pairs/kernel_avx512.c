@@ -7,19 +7,19 @@
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni")))
 #include "core/pairs/kernel_vectors.h"
 
-enum { BYTE_LIMIT = 127, NARROW_SUMS = false, BLOCK_ROWS = 8 };
+enum { WORD_SAMPLES = 4, LIMIT = 127, OFFSET = LIMIT, BLOCK_ROWS = 8 };
+typedef Words Sums;
 
 static bool is_supported(void) {
     return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
            __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vnni");
 }
 
-INLINE Words accumulate(Words sums, Words unsigned_bytes, Words signed_bytes) {
-    return (Words)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)unsigned_bytes,
-                                      (__m512i)signed_bytes);
+INLINE Sums accumulate(Sums sums, Words columns, Words row) {
+    return (Sums)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)columns, (__m512i)row);
 }
 
-INLINE Words widen(Words sums) {
+INLINE Words widen(Sums sums) {
     return sums;
 }
 

@@ -1,9 +1,11 @@
 /* All of a kernel's logic. The file that includes this has included kernel_vectors.h, and supplies:
  *
- *   BYTE_LIMIT      the largest size of a rounded value
- *   NARROW_SUMS     whether `accumulate` keeps two 16-bit sums in a word, not one of 32 bits
- *   BLOCK_ROWS      how many rows of sums, two vectors each, fit in the registers
- *   accumulate      adds the products of each word's unsigned bytes with its signed bytes
+ *   WORD_SAMPLES    how many rounded values a 32-bit word holds: 4 or 2
+ *   LIMIT           the largest size of a rounded value
+ *   OFFSET          what makes a column's bytes unsigned; 0 where they need not be
+ *   Sums            what `accumulate` keeps: Words, or Halves for two 16-bit sums in a word
+ *   BLOCK_ROWS      how many rows of Sums, two vectors each, fit in the registers
+ *   accumulate      adds the products of each word's values in the columns and in the row
  *   widen           turns what `accumulate` keeps into one sum a word
  *   lower, higher, multiply_add (fused or not), positive_lanes (a bit for each) */
 #pragma once

@@ -3,23 +3,19 @@
 #define TARGET
 #include "core/pairs/kernel_vectors.h"
 
-enum { BYTE_LIMIT = 127, NARROW_SUMS = true, BLOCK_ROWS = 4 };
-
-typedef uint16_t Halves VECTOR;
-typedef int16_t SignedHalves VECTOR;
+enum { WORD_SAMPLES = 2, LIMIT = 180, OFFSET = 0, BLOCK_ROWS = 4 };
+typedef Halves Sums;
 
 static bool is_supported(void) {
     return true;
 }
 
-INLINE Words accumulate(Words sums, Words unsigned_bytes, Words signed_bytes) {
-    Halves a = (Halves)unsigned_bytes, b = (Halves)signed_bytes;
-    Halves low = (Halves)((SignedHalves)(b << 8) >> 8), high = (Halves)((SignedHalves)b >> 8);
-    return (Words)((Halves)sums + (a & 0xff) * low + (a >> 8) * high);
+INLINE Sums accumulate(Sums sums, Words columns, Words row) {
+    return sums + (Halves)columns * (Halves)row;
 }
 
-INLINE Words widen(Words sums) {
-    return ((Words)((Bits)sums << 16) >> 16) + (sums >> 16);
+INLINE Words widen(Sums sums) {
+    return ((Words)((Bits)sums << 16) >> 16) + ((Words)sums >> 16);
 }
 
 INLINE Floats lower(Floats a, Floats b) {

@@ -1,6 +1,7 @@
-/* Rounds vectors to bytes and multiplies them. Written once, and compiled into each kernel.
+/* Rounds vectors to small whole numbers and multiplies them. Written once, and compiled into each
+ * kernel.
  *
- * Processors multiply unsigned bytes by signed ones. So the columns get BYTE_LIMIT added, and each
+ * Processors multiply unsigned bytes by signed ones. So the columns get OFFSET added, and each
  * sum starts from minus what that adds to it. Where `accumulate` keeps two 16-bit sums in a word
  * (NARROW_SUMS), they may wrap on the way, but must end within range: the samples are taken in
  * runs, and each half of a run is scaled to a length of at most sqrt(2^15). */
@@ -8,7 +9,8 @@
 
 #include <math.h>
 
-enum { RUN_QUADS = NARROW_SUMS ? 16 : 1 << 24, BLOCK_VECTORS = 2 };
+enum { NARROW_SUMS = sizeof((Sums){0}[0]) == 2, BLOCK_VECTORS = 2 };
+enum { RUN_WORDS = NARROW_SUMS ? 64 / WORD_SAMPLES : 1 << 24, SAMPLE_BITS = 32 / WORD_SAMPLES };
 /* 181, less what rounding can add to the length of 32 values. */
 #define MAX_HALF_LENGTH 178.0F
 /* Adding this to a float leaves the nearest whole number in its lowest bits. */
@@ -16,8 +18,12 @@ enum { RUN_QUADS = NARROW_SUMS ? 16 : 1 << 24, BLOCK_VECTORS = 2 };
 /* Covers all the rounding of floats, here and in the screens. */
 #define FLOAT_SLACK 2e-5F
 
+static inline size_t words_of(size_t quads) {
+    return quads * (QUAD / WORD_SAMPLES);
+}
+
 static size_t packed_rows(size_t quads) {
-    return quads + (quads + RUN_QUADS - 1) / RUN_QUADS;
+    return words_of(quads) + (words_of(quads) + RUN_WORDS - 1) / RUN_WORDS;
 }
 
 INLINE Floats square_root(Floats values) {
@@ -26,22 +32,22 @@ INLINE Floats square_root(Floats values) {
     return values;
 }
 
-INLINE Floats finest_unit(const float *values, size_t quads) {
+INLINE Floats finest_unit(const float *values, size_t words) {
     Floats peak = all_floats(1e-6F), longest = {0};
-    for (size_t run = 0; run < quads; run += RUN_QUADS) {
+    for (size_t run = 0; run < words; run += RUN_WORDS) {
         Floats halves[2] = {{0}, {0}};
-        for (size_t quad = run; quad < MIN(quads, run + RUN_QUADS); quad++) {
+        for (size_t index = run; index < MIN(words, run + RUN_WORDS); index++) {
             Floats highest = {0};
-            UNROLLED for (size_t i = 0; i < QUAD; i++) {
-                Floats value = floats_at(values + (quad * QUAD + i) * PANEL);
+            UNROLLED for (size_t i = 0; i < WORD_SAMPLES; i++) {
+                Floats value = floats_at(values + (index * WORD_SAMPLES + i) * PANEL);
                 highest = higher(highest, magnitude(value));
-                halves[i / 2] += value * value;
+                halves[2 * i / WORD_SAMPLES] += value * value;
             }
             peak = higher(peak, highest);
         }
         longest = higher(longest, higher(halves[0], halves[1]));
     }
-    Floats unit = peak / (float)BYTE_LIMIT;
+    Floats unit = peak / (float)LIMIT;
     return NARROW_SUMS ? higher(unit, square_root(longest) / MAX_HALF_LENGTH) : unit;
 }
 
@@ -72,26 +78,27 @@ INLINE void transpose(const double *first, size_t stride, size_t quads, float *v
 
 TARGET static void pack(const double *first, size_t stride, size_t quads, float *values,
                         int32_t *packed, float *units, float *margins) {
+    size_t words = words_of(quads);
     transpose(first, stride, quads, values);
     for (size_t lane = 0; lane < PANEL; lane += LANES) {
-        Floats unit = finest_unit(values + lane, quads), steps = 1.0F / unit, missed = {0};
-        for (size_t run = 0; run < quads; run += RUN_QUADS) {
-            Words start = {0};
-            for (size_t quad = run; quad < MIN(quads, run + RUN_QUADS); quad++) {
+        Floats unit = finest_unit(values + lane, words), steps = 1.0F / unit, missed = {0};
+        for (size_t run = 0; run < words; run += RUN_WORDS) {
+            Sums start = {0};
+            for (size_t index = run; index < MIN(words, run + RUN_WORDS); index++) {
                 Bits word = {0};
                 Floats squares = {0};
-                UNROLLED for (size_t i = 0; i < QUAD; i++) {
-                    Floats value = floats_at(values + (quad * QUAD + i) * PANEL + lane) * steps;
+                UNROLLED for (size_t i = 0; i < WORD_SAMPLES; i++) {
+                    Floats value =
+                        floats_at(values + (index * WORD_SAMPLES + i) * PANEL + lane) * steps;
                     Floats rounded = value + ROUNDER, miss = rounded - ROUNDER - value;
                     squares += miss * miss;
-                    word |= ((Bits)rounded & 0xff) << (8 * i);
+                    word |= ((Bits)rounded & ((1U << SAMPLE_BITS) - 1)) << (SAMPLE_BITS * i);
                 }
                 missed += squares;
-                *(Bits *)(packed + quad * PANEL + lane) = word;
-                start =
-                    accumulate(start, all_words(BYTE_LIMIT * 0x01010101), (Words)(-(Bytes)word));
+                *(Bits *)(packed + index * PANEL + lane) = word;
+                start = accumulate(start, all_words(OFFSET * 0x01010101), (Words)(-(Bytes)word));
             }
-            *(Words *)(packed + (quads + run / RUN_QUADS) * PANEL + lane) = start;
+            *(Sums *)(packed + (words + run / RUN_WORDS) * PANEL + lane) = start;
         }
         /* Errors of lengths a and b move a product by at most a + b + ab. */
         Floats length = square_root(missed) * unit * 1.001F;
@@ -101,19 +108,19 @@ TARGET static void pack(const double *first, size_t stride, size_t quads, float 
 }
 
 TARGET static void place(const int32_t *packed, size_t quads, size_t place, int32_t *stripe) {
-    for (size_t quad = 0; quad < quads; quad++)
+    for (size_t index = 0; index < words_of(quads); index++)
         for (size_t lane = 0; lane < PANEL; lane += LANES)
-            *(Bytes *)(stripe + quad * STRIPE + place * PANEL + lane) =
-                *(const Bytes *)(packed + quad * PANEL + lane) + (uint8_t)BYTE_LIMIT;
+            *(Bytes *)(stripe + index * STRIPE + place * PANEL + lane) =
+                *(const Bytes *)(packed + index * PANEL + lane) + (uint8_t)OFFSET;
 }
 
 /* BLOCK_ROWS rows by BLOCK_VECTORS vectors of columns, over one run, all in registers. */
 INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int32_t *columns,
-                           size_t quads, bool is_first, float *products) {
-    Words sums[BLOCK_ROWS][BLOCK_VECTORS];
+                           size_t words, bool is_first, float *products) {
+    Sums sums[BLOCK_ROWS][BLOCK_VECTORS];
     UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
         UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-            sums[row][v] = all_words(starts[row]);
+            sums[row][v] = (Sums)all_words(starts[row]);
         }
     }
     do {
@@ -125,7 +132,7 @@ INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int
         }
         rows += PANEL;
         columns += STRIPE;
-    } while (--quads);
+    } while (--words);
     UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
         UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {
             Floats *product = (Floats *)(products + row * STRIPE) + v;
@@ -138,19 +145,20 @@ INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int
     }
 }
 
-INLINE void multiply_run(const int32_t *packed, const int32_t *stripe, size_t quads, size_t run,
+INLINE void multiply_run(const int32_t *packed, const int32_t *stripe, size_t words, size_t run,
                          bool is_first, float products[PANEL][STRIPE]) {
-    const int32_t *starts = packed + (quads + run / RUN_QUADS) * PANEL;
+    const int32_t *starts = packed + (words + run / RUN_WORDS) * PANEL;
     for (size_t column = 0; column < STRIPE; column += (size_t)BLOCK_VECTORS * LANES)
         for (size_t row = 0; row < PANEL; row += BLOCK_ROWS)
             multiply_block(packed + run * PANEL + row, starts + row, stripe + run * STRIPE + column,
-                           MIN(quads - run, RUN_QUADS), is_first,
+                           MIN(words - run, RUN_WORDS), is_first,
                            (float *)products + row * STRIPE + column);
 }
 
 TARGET static void multiply(const int32_t *packed, const int32_t *stripe, size_t quads,
                             float products[PANEL][STRIPE]) {
-    multiply_run(packed, stripe, quads, 0, true, products);
-    for (size_t run = RUN_QUADS; run < quads; run += RUN_QUADS)
-        multiply_run(packed, stripe, quads, run, false, products);
+    size_t words = words_of(quads);
+    multiply_run(packed, stripe, words, 0, true, products);
+    for (size_t run = RUN_WORDS; run < words; run += RUN_WORDS)
+        multiply_run(packed, stripe, words, run, false, products);
 }

@@ -9,6 +9,7 @@
 #define VECTOR __attribute__((vector_size(4 * LANES), aligned(4), may_alias))
 typedef int32_t Words VECTOR;
 typedef uint32_t Bits VECTOR;
+typedef uint16_t Halves VECTOR;
 typedef uint8_t Bytes VECTOR;
 typedef float Floats VECTOR;
 typedef double Doubles VECTOR;

@@ -2,8 +2,6 @@
 
 #include "core/base/memory.h"
 
-enum { CACHE_LINE = 64 };
-
 static size_t round_up(size_t value, size_t step) {
     return (value + step - 1) / step * step;
 }
@@ -69,12 +67,19 @@ void labelling_shuffle(Labelling *labelling, uint64_t seed, uint64_t number) {
     mark_stages(labelling);
 }
 
+/* A shuffled order hides from the processor that it will need the whole of a row. */
+static inline __attribute__((always_inline)) void prefetch(const void *memory, size_t bytes) {
+    for (size_t i = 0; i < bytes; i += CACHE_LINE)
+        __builtin_prefetch((const char *)memory + i);
+}
+
 /* Each of these two writes a gene's values, less any constant, into its row of the vectors. */
 
 static void take_values(const Labelling *labelling, size_t gene, double *row,
                         double offsets[STAGES]) {
     const Design *design = labelling->samples->design;
     const double *values = labelling->samples->values + gene * design->sample_count;
+    prefetch(values + design->sample_count, design->sample_count * sizeof(double));
     for (int stage = 0; stage < STAGES; stage++) {
         const size_t *order = labelling->order + design->stage_starts[stage];
         double *own = row + labelling->vectors.starts[stage];
@@ -94,6 +99,7 @@ static void take_ranks(const Labelling *labelling, size_t gene, double *row, int
     const uint32_t *rising = labelling->samples->rising + gene * count;
     const Places *places = labelling->samples->places + gene * count;
     const uint8_t *is_early = labelling->is_early;
+    prefetch(places, count * sizeof(Places));
     int32_t seen = early_below[0] = 0;
     for (size_t i = 0; i < count; i++)
         early_below[i + 1] = seen += is_early[rising[i]];

@@ -13,7 +13,8 @@ static void sum_panel(void *context, size_t step, G_GNUC_UNUSED int worker) {
     const Summing *summing = context;
     size_t panel = summing->first + step;
     const Labelling *labelling = summing->labelling;
-    double *scratch = g_aligned_alloc(labelling->vectors.stride, PANEL * sizeof(double), 64);
+    double *scratch =
+        g_aligned_alloc(labelling->vectors.stride, PANEL * sizeof(double), CACHE_LINE);
     labelling->kernel->sum_partners(&labelling->vectors, panel * PANEL, scratch,
                                     summing->sums + panel * PANEL);
     g_aligned_free(scratch);

@@ -1,10 +1,10 @@
 /* What the engine and its kernels exchange.
  *
  * A gene's values in one stage are centred and scaled to length 1, so that a correlation is a dot
- * product. A kernel rounds these vectors to bytes and multiplies 16 genes by 64 at a time. The
- * rounding error of each vector is measured, which bounds the error of each product (by Cauchy and
- * Schwarz), so a screen can rule out nearly all pairs for certain. The engine computes the others
- * exactly, and so no result depends on the kernel. */
+ * product. A kernel rounds these vectors to about a byte and multiplies 16 genes by 64 at a time.
+ * The rounding error of each vector is measured, which bounds the error of each product (by Cauchy
+ * and Schwarz), so a screen can rule out nearly all pairs for certain. The engine computes the
+ * others exactly, and so no result depends on the kernel. */
 #pragma once
 
 #include <math.h>
@@ -14,13 +14,14 @@
 
 enum { EARLY, LATE, STAGES };
 enum { MAX_DIRECTIONS = 2 };
+enum { CACHE_LINE = 64 };
 
 enum {
     PANEL = 16,  /* genes that are stored side by side */
     STRIPE = 64, /* the columns of a tile; its rows are one panel */
     STRIPE_PANELS = STRIPE / PANEL,
-    BUNDLE = 8,
-    QUAD = 4,      /* samples in one 32-bit word */
+    BUNDLE = 8,    /* pairs that are computed exactly in one go */
+    QUAD = 4,      /* samples are packed in whole groups of this many */
     EXACT_STEP = 8 /* an exact vector is padded with zeros to a multiple of this */
 };
 
@@ -29,7 +30,7 @@ enum {
 
 /* What the screens know about the genes of a panel. */
 typedef struct {
-    float unit[STAGES][PANEL];   /* the value of one step of its bytes */
+    float unit[STAGES][PANEL];   /* the value of one step of its rounded values */
     float margin[STAGES][PANEL]; /* two genes' margins add up to a bound on the error of r */
     /* These two are in units of the gene's larger standard deviation. */
     float spread[STAGES][PANEL];
@@ -49,7 +50,7 @@ static inline double ratio_slope(double cut, double floor) {
 }
 
 typedef struct {
-    _Alignas(64) float products[STAGES][PANEL][STRIPE];
+    _Alignas(CACHE_LINE) float products[STAGES][PANEL][STRIPE];
     Traits columns[STRIPE_PANELS];
     float column_cuts[MAX_DIRECTIONS][STRIPE];
     float row_cuts[MAX_DIRECTIONS][PANEL];
@@ -77,8 +78,8 @@ typedef struct {
     double r[BUNDLE][STAGES], z[BUNDLE][STAGES];
 } Bundle;
 
-/* One stage of a panel, packed, is a row of PANEL words for each quad of samples, followed by rows
- * that the kernel keeps for itself. */
+/* One stage of a panel, packed, is packed_rows() rows of PANEL words, which only its kernel reads.
+ */
 struct Kernel {
     const char *name;
     bool (*is_supported)(void);
@@ -89,7 +90,7 @@ struct Kernel {
     /* From the exact vectors of a panel, `stride` apart. `scratch` has room for PANEL of them. */
     void (*pack)(const double *first, size_t stride, size_t quads, float *scratch, int32_t *packed,
                  float *units, float *margins);
-    /* Copies a packed panel to be panel `place` of a stripe: `quads` rows of STRIPE words. */
+    /* Copies a packed panel to be panel `place` of a stripe, whose rows are STRIPE words. */
     void (*place)(const int32_t *packed, size_t quads, size_t place, int32_t *stripe);
     void (*multiply)(const int32_t *packed, const int32_t *stripe, size_t quads,
                      float products[PANEL][STRIPE]);

@@ -87,6 +87,7 @@ static void take_survivors(Sweep *sweep, size_t row) {
     uint64_t left = sweep->tile.survivors[row] & lowest_bits(sweep->column_count);
     if (gene >= sweep->first_column)
         left &= ~lowest_bits(gene - sweep->first_column + 1);
+
     while (left) {
         bundle->a[bundle->count] = gene;
         bundle->b[bundle->count++] = sweep->first_column + (size_t)__builtin_ctzll(left);
@@ -118,7 +119,8 @@ static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) 
     int32_t *columns[STAGES];
     for (int stage = 0; stage < STAGES; stage++) {
         tile->constants[stage] = (float)walk->statistic->constants[stage];
-        columns[stage] = g_aligned_alloc(labelling->quads[stage], STRIPE * sizeof(int32_t), 64);
+        columns[stage] = g_aligned_alloc(kernel->packed_rows(labelling->quads[stage]),
+                                         STRIPE * sizeof(int32_t), CACHE_LINE);
         for (size_t place = 0; place < STRIPE_PANELS; place++)
             kernel->place(labelling_packed(labelling, stripe * STRIPE_PANELS + place, stage),
                           labelling->quads[stage], place, columns[stage]);
