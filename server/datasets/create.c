@@ -71,7 +71,7 @@ static char *store_study(const Service *service, Study *study, const Report *rep
                          GError **error) {
     const Matrix *matrix = study->matrix;
     g_auto(Labels) labels = {.sheet = g_steal_pointer(&study->sheet),
-                             .notes = json_from_notes(NULL)};
+                             .notes = json_from_notes(study->sheet_report)};
     if (!labels_choose(&labels, member_text(fields, "stage_column"), order, error))
         return NULL;
     char sha256[DIGEST_TEXT_SIZE];
