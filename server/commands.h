@@ -8,3 +8,4 @@ bool run_command(int argc, char **argv, GError **error);
 bool manual_command(int argc, char **argv, GError **error);
 bool backup_command(int argc, char **argv, GError **error);
 bool health_command(int argc, char **argv, GError **error);
+bool shard_command(int argc, char **argv, GError **error);

@@ -52,7 +52,8 @@ static const Parameter limits[] = {
     {0},
 };
 
-const Parameter *const *const config_options = GROUPS(folder_options, options, limits);
+const Parameter *const *const config_options =
+    GROUPS(folder_options, options, cluster_options, limits);
 
 static size_t count(const Config *config, const char *name) {
     return (size_t)member_number(config->options, name);
@@ -122,7 +123,15 @@ bool config_read(Config *config, const char *summary, int *argc, char ***argv, G
     if (texts && *argc > 1)
         return fail(error, ERROR_INVALID, "This command takes options only, not \"%s\".",
                     (*argv)[1]);
-    return texts && config_from_texts(config, texts, error);
+    if (!texts || !config_from_texts(config, texts, error))
+        return false;
+    const char *work_dir = member_text(config->options, "work_dir");
+    g_autofree char *own = g_build_filename(config->data_dir, "oncostage.work", NULL);
+    if (work_dir)
+        cluster_settings_place(&config->cluster, work_dir, config->data_dir);
+    else
+        config->cluster.root = g_canonicalize_filename(own, NULL);
+    return true;
 }
 
 bool config_from_texts(Config *config, const json_t *texts, GError **error) {
@@ -142,10 +151,12 @@ bool config_from_texts(Config *config, const json_t *texts, GError **error) {
     settle_limits(config);
     const Kernel *kernel = kernel_find(member_text(config->options, "kernel"), error);
     config->kernel = kernel ? kernel_name(kernel) : NULL;
-    return kernel && read_tls(config, error);
+    return kernel && read_tls(config, error) &&
+           cluster_settings_read(&config->cluster, config->options, error);
 }
 
 void config_clear(Config *config) {
+    cluster_settings_clear(&config->cluster);
     g_free(config->token);
     g_free(config->tls_cert);
     g_free(config->tls_key);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/io/study.h"
+#include "server/cluster/settings.h"
 #include "server/methods/parameters.h"
 
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
     ReadLimits read_limits;
     size_t upload_bytes, json_bytes, json_depth, permutations, queue_length, connections;
     size_t idle_seconds, memory_bytes, request_memory_bytes;
+
+    ClusterSettings cluster;
 
     json_t *options; /* holds the texts */
 } Config;

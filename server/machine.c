@@ -71,3 +71,8 @@ size_t machine_resident_bytes(void) {
         return 0;
     return g_ascii_strtoull(pages + strcspn(pages, " "), NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
 }
+
+char *machine_program(void) {
+    char *path = g_file_read_link("/proc/self/exe", NULL);
+    return path ? path : g_strdup("oncostage");
+}

@@ -10,3 +10,5 @@ size_t machine_open_files(void);
 
 /* What it uses now. */
 size_t machine_resident_bytes(void);
+/* The path of this program. The caller frees it. */
+char *machine_program(void);

@@ -19,6 +19,7 @@ static const struct {
 } commands[] = {
     {"serve", serve_command, "Serve the API and the browser page"},
     {"run", run_command, "Run one method on files, without a server", true},
+    {"shard", shard_command, "Compute one shard of a job, as a task on a cluster"},
     {"manual", manual_command, "Print the manual page, for man -l -"},
     {"backup", backup_command, "Copy the database, also while it is being served"},
     {"health", health_command, "Check that the daemon answers"},

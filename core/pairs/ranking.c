@@ -39,13 +39,16 @@ static void add_level(Ranking *ranking, double level, uint64_t rank) {
     ranking->ranks[ranking->level_count++] = rank;
 }
 
-static bool set_levels(Ranking *ranking, const _Atomic uint64_t *cells, GError **error) {
-    size_t room = ranking->stored + GRID_CELLS + 1;
+bool ranking_make_room(Ranking *ranking, size_t room, GError **error) {
     ranking->levels = try_new(double, room, error);
     ranking->ranks = try_new(uint64_t, room, error);
     ranking->controls = try_new(_Atomic uint64_t, room, error);
     ranking->q = try_new(double, room, error);
-    if (!ranking->levels || !ranking->ranks || !ranking->controls || !ranking->q)
+    return ranking->levels && ranking->ranks && ranking->controls && ranking->q;
+}
+
+static bool set_levels(Ranking *ranking, const _Atomic uint64_t *cells, GError **error) {
+    if (!ranking_make_room(ranking, ranking->stored + GRID_CELLS + 1, error))
         return false;
     for (size_t i = 0; i < ranking->stored; i++)
         add_level(ranking, ranking->pairs[i].score, i + 1);

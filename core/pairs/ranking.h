@@ -26,6 +26,8 @@ Ranking *ranking_observe(const PairData *data, const Rule *rule, size_t max_pair
 bool ranking_add_controls(Ranking *ranking, const PairData *data, const Rule *rule,
                           Shuffles shuffles, Task task, GError **error);
 void ranking_finish(Ranking *ranking);
+/* Allocates the arrays that go by level. */
+bool ranking_make_room(Ranking *ranking, size_t room, GError **error);
 void ranking_free(Ranking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranking, ranking_free)
 

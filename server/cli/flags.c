@@ -50,6 +50,7 @@ GArray *study_flags(void) {
 
 GArray *machine_flags(void) {
     GArray *flags = flags_new();
+    add_flags(flags, cluster_options);
     for (const char *const *name =
              NAMES("threads", "kernel", "max_memory_mib", "max_permutations", "max_rows",
                    "max_samples", "max_cells", "max_line_mib", "max_unpacked_mib");

@@ -87,8 +87,7 @@ static char *plain_path(const char *path) {
     return g_steal_pointer(&whole);
 }
 
-/* The folder itself, or the nearest one above it that exists. */
-static char *nearest_existing(const char *folder) {
+char *nearest_existing(const char *folder) {
     char *path = plain_path(folder);
     while (!exists(path) && strcmp(path, ".") != 0) {
         g_autofree char *inner = path;

@@ -20,7 +20,9 @@ json_t *output_write(Output output, const Service *service, const char *id, json
 
 /* A folder's job.json. */
 json_t *output_read(const char *folder, GError **error);
-/* The caller frees these two. */
+/* The caller frees these three. */
 char *table_file_name(const ResultTable *table);
 /* Of the samples, stages, blocks and covariates of a job. */
 char *design_checksum(const Run *job);
+/* The folder itself, or the nearest one above it that exists. */
+char *nearest_existing(const char *folder);

@@ -7,6 +7,7 @@
 #include "server/cli/load.h"
 #include "server/cli/output.h"
 #include "server/cli/watch.h"
+#include "server/cluster/executor.h"
 #include "server/commands.h"
 #include "server/folders.h"
 #include "server/jobs/execute.h"
@@ -71,12 +72,31 @@ static bool run_in(Store *store, Command *command, Output output, Watch *watch, 
     return job;
 }
 
+/* Shards need a folder that other machines see, which the output's is likely to be. Only a folder
+ * that the user has named outlasts a run that fails, for the next one to go on from. */
+static bool run_with_work_folder(Store *store, Command *command, Output output, Watch *watch,
+                                 GError **error) {
+    Config *config = &command->config;
+    const char *named = member_text(config->options, "work_dir");
+    if (member_flag(command->output, "dry_run") || (!named && !config->cluster.shards))
+        return run_in(store, command, output, watch, error);
+    g_autofree char *near = nearest_existing(output.folder);
+    g_autofree char *own = named ? NULL : g_build_filename(near, ".oncostage-XXXXXX", NULL);
+    if (own ? !g_mkdtemp(own) : g_mkdir_with_parents(named, 0777) != 0)
+        return fail_path(error, "make the folder", own ? own : named);
+    cluster_settings_place(&config->cluster, own ? own : named, output.folder);
+    bool done = run_in(store, command, output, watch, error);
+    executor_cancel_all(config);
+    folder_remove(own ? own : done ? config->cluster.root : NULL);
+    return done;
+}
+
 static bool run_watched(Command *command, Output output, Watch *watch, GError **error) {
     g_autofree char *scratch = g_build_filename(g_get_tmp_dir(), "oncostage-XXXXXX", NULL);
     if (!g_mkdtemp(scratch))
         return fail_path(error, "make a folder in TMPDIR,", g_get_tmp_dir());
     Store *store = store_open_temporary(scratch, error);
-    bool done = store && run_in(store, command, output, watch, error);
+    bool done = store && run_with_work_folder(store, command, output, watch, error);
     store_close(store);
     folder_remove(scratch);
     return done;

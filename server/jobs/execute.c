@@ -1,5 +1,6 @@
 #include "server/jobs/execute.h"
 
+#include "server/cluster/executor.h"
 #include "server/methods/run_state.h"
 #include "server/store/jobs.h"
 
@@ -19,6 +20,7 @@ bool job_execute(Store *store, const Config *config, const char *id, Task task, 
     g_autoptr(Run) run = run_resume(store, config, id, error);
     if (!run)
         return false;
+    g_autoptr(Executor) executor = run->executor = executor_new(store, config, id);
     run->task = task;
     run->state->writer = result_writer_new(store, id);
     if (!run->method->run(run, error))

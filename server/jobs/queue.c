@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <string.h>
 
+#include "server/cluster/executor.h"
 #include "server/jobs/execute.h"
 #include "server/log.h"
 #include "server/monitor.h"
@@ -174,6 +175,7 @@ static void run_job(Worker *worker) {
 static void *work(void *argument) {
     Worker *worker = argument;
     for (uint64_t seen; note_changes(worker->queue, &seen);) {
+        executor_sweep(worker->queue->store, worker->queue->config);
         g_autoptr(GError) error = NULL;
         if (take_job(worker, &error))
             run_job(worker);

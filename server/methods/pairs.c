@@ -90,6 +90,8 @@ bool pair_input_read(Run *run, const Run *job, PairInput *input, GError **error)
     input->data = pair_data_new(input->matrix, job->design, correlation, kernel_of(run),
                                 task_part(task, 0.8, 1), error);
     g_clear_pointer(&input->matrix->values, g_free);
+    if (input->data)
+        input->data->executor = run->executor;
     return input->data;
 }
 

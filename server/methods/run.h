@@ -17,6 +17,7 @@ struct Run {
     const Design *design; /* NULL for a method that reads no stages */
     Report *report;       /* becomes the job's notes and its table `excluded` */
     Task task;
+    struct Executor *executor; /* for the long passes of a pair method; may be NULL */
     RunState *state;
 };
 

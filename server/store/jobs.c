@@ -119,6 +119,12 @@ bool jobs_is_abandoned(Store *store, const char *id) {
     return transaction_end(transaction, NULL) && !wanted;
 }
 
+void jobs_note_progress(Store *store, const char *id) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, WRITE_BATCH);
+    sql_run(transaction, "UPDATE jobs SET crashes = 0 WHERE id = ? AND crashes > 0", sql_id(id));
+    transaction_end(transaction, NULL);
+}
+
 static void discard_rows(Transaction *transaction, const char *storage, const char *id) {
     g_autofree char *sql = g_strdup_printf(
         "DELETE FROM %s WHERE job IN (SELECT id FROM jobs WHERE %s AND status != 'succeeded')",

@@ -43,6 +43,9 @@ bool jobs_start(Store *store, const char *id, GError **error);
 /* Whether it was cancelled or deleted. */
 bool jobs_is_abandoned(Store *store, const char *id);
 
+/* A job that has saved some of its work is not what kills the daemon: its crashes are forgotten. */
+void jobs_note_progress(Store *store, const char *id);
+
 /* These end a running job, and leave any other as it is. Success makes its results visible; every
  * other end removes them. */
 bool jobs_succeed(Store *store, const char *id, const json_t *summary, const json_t *notes,
