@@ -1,6 +1,7 @@
 # make            build build/oncostage
 # make run        install what is missing, build, and serve the example on 127.0.0.1:8080
 # make test       install what is missing, build, and run every test
+# make test-slurm run the cluster tests on a one-node Slurm of their own; needs root
 # make lint       formatters, linters and type checks
 # make fuzz       run each libFuzzer target for FUZZ_SECONDS; FUZZ="matrix sheet" picks some
 # make install    install under PREFIX (/usr/local); make deb builds a package in build/
@@ -38,7 +39,7 @@ C_FILES := $(call sources,core server tests,*.[ch])
 
 .PHONY: all program deps run test test-c test-unit test-api test-browser lint lint-c lint-web \
 	format fuzz bench reproduce clean
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb test-slurm
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -125,6 +126,11 @@ test-api: $(PROGRAM) $(API_TESTS) tests/openapi/node_modules/.package-lock.json
 test-c:
 	@$(PARALLEL) $(PROGRAM) $(UNIT_TESTS) $(API_TESTS)
 	@$(MAKE) --no-print-directory test-unit test-api
+
+test-slurm:
+	@scripts/deps build test slurm
+	@$(PARALLEL) $(PROGRAM) $(BUILD)/tests/slurm/slurm_test
+	G_SLICE=always-malloc ONCOSTAGE_PROGRAM=$(PROGRAM) tests/slurm/with-slurm $(BUILD)/tests/slurm/slurm_test
 
 test-browser: $(PROGRAM)
 	cd web && ONCOSTAGE_PROGRAM=$(abspath $(PROGRAM)) npm test

@@ -14,14 +14,17 @@
 #include "server/jobs/submit.h"
 #include "server/store/jobs.h"
 
-static void say_notes(Watch *watch, const json_t *document) {
-    const json_t *notes = member(document, "notes");
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        watch_say(watch, "Note: %s", json_string_value(json_array_get(notes, i)));
+/* Leaves out those that `said` has too. */
+static void say_notes(Watch *watch, const json_t *document, const json_t *said) {
+    g_auto(GStrv) notes = json_to_texts(member(document, "notes"));
+    g_auto(GStrv) known = json_to_texts(member(said, "notes"));
+    for (char **note = notes; note && *note; note++)
+        if (!known || !g_strv_contains((const char *const *)known, *note))
+            watch_say(watch, "Note: %s", *note);
 }
 
 static void say_result(Watch *watch, const json_t *job, const char *folder) {
-    say_notes(watch, job);
+    say_notes(watch, job, member(member(job, "inputs"), "dataset"));
     const char *name;
     json_t *value;
     json_object_foreach (member(job, "summary"), name, value) {
@@ -54,8 +57,8 @@ static bool run_in(Store *store, Command *command, Output output, Watch *watch, 
         load_inputs(&service, command, watch_step(watch, "reading the input", 0), error);
     if (!inputs)
         return false;
-    say_notes(watch, member(inputs, "dataset"));
-    say_notes(watch, member(inputs, "gene_sets"));
+    say_notes(watch, member(inputs, "dataset"), NULL);
+    say_notes(watch, member(inputs, "gene_sets"), NULL);
     const char *dataset = member_text(member(inputs, "dataset"), "id");
     const char *method = command->method->name;
     watch_step(watch, "checking the job", 0);
@@ -105,12 +108,8 @@ static bool run_watched(Command *command, Output output, Watch *watch, GError **
 /* By the signal itself, so that a calling shell or workflow stops too. */
 static void die_of(int number) {
     fputs("oncostage: Interrupted. No results were written.\n", stderr);
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, number);
     signal(number, SIG_DFL);
     raise(number);
-    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
 }
 
 static void print_methods(FILE *out) {

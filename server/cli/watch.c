@@ -1,28 +1,34 @@
 #include "server/cli/watch.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 24, TICK_NANOSECONDS = 100000000, SECONDS_BETWEEN_LINES = 30 };
+#include "server/monitor.h"
+
+enum { BAR_WIDTH = 24, SECONDS_BETWEEN_LINES = 30 };
+static const double TICK_SECONDS = 0.1;
 #define CLEAR_LINE "\r\033[K"
-/* Only wakes the thread, and would do no harm if it came from elsewhere. */
-#define WAKE SIGURG
+
+/* Signals cannot be blocked and waited for: OpenBLAS has started threads before main. */
+static atomic_int caught_signal;
+
+static void catch_signal(int number) {
+    caught_signal = number;
+}
 
 struct Watch {
     pthread_t thread;
-    sigset_t signals;
     int threads;
     bool quiet, draws_bar;
 
-    pthread_mutex_t lock;
+    Monitor monitor;
     Control *control;
     double expected_seconds;
     const char *shown_phase;
     int64_t shown_at;
-    int signal;
     bool stopping;
 };
 
@@ -60,18 +66,16 @@ static void show(Watch *watch) {
 
 static void *keep_watch(void *argument) {
     Watch *watch = argument;
-    for (bool stopping = false; !stopping;) {
-        int number = sigtimedwait(&watch->signals, NULL, &(struct timespec){0, TICK_NANOSECONDS});
-        pthread_mutex_lock(&watch->lock);
-        stopping = watch->stopping;
-        if (number > 0 && number != WAKE) {
-            watch->signal = number;
+    monitor_enter(&watch->monitor);
+    while (!watch->stopping) {
+        if (monitor_wait(&watch->monitor, deadline_in(TICK_SECONDS)))
+            continue;
+        if (caught_signal)
             control_cancel(watch->control);
-        }
-        if (!stopping && !watch->quiet && !watch->signal)
+        else if (!watch->quiet)
             show(watch);
-        pthread_mutex_unlock(&watch->lock);
     }
+    monitor_leave(&watch->monitor);
     return NULL;
 }
 
@@ -81,31 +85,29 @@ Watch *watch_start(int threads, bool quiet) {
                      .quiet = quiet,
                      .draws_bar = !quiet && isatty(STDERR_FILENO) &&
                                   g_strcmp0(g_getenv("TERM"), "dumb") != 0,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .monitor = MONITOR_INITIALIZER,
                      .control = control_new(threads)};
-    sigemptyset(&watch->signals);
-    sigaddset(&watch->signals, WAKE);
-    sigaddset(&watch->signals, SIGINT);
-    sigaddset(&watch->signals, SIGTERM);
-    /* A blocked signal arrives even if it is ignored, which would undo nohup. */
-    struct sigaction hangup;
+    /* Without SA_RESTART, so that a wait for a pipe ends too. */
+    struct sigaction catcher = {.sa_handler = catch_signal}, hangup;
+    sigaction(SIGINT, &catcher, NULL);
+    sigaction(SIGTERM, &catcher, NULL);
+    /* nohup has its way. */
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&watch->signals, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &watch->signals, NULL);
+        sigaction(SIGHUP, &catcher, NULL);
     if (pthread_create(&watch->thread, NULL, keep_watch, watch) != 0)
         g_error("cannot start a thread");
     return watch;
 }
 
 Task watch_step(Watch *watch, const char *phase, double seconds) {
-    pthread_mutex_lock(&watch->lock);
+    monitor_enter(&watch->monitor);
     control_free(watch->control);
     watch->control = control_new(watch->threads);
     watch->expected_seconds = seconds;
-    if (watch->signal)
+    if (caught_signal)
         control_cancel(watch->control);
     Task task = task_phase(task_whole(watch->control), phase, 0, 1);
-    pthread_mutex_unlock(&watch->lock);
+    monitor_leave(&watch->monitor);
     return task;
 }
 
@@ -122,16 +124,13 @@ void watch_say(Watch *watch, const char *format, ...) {
 }
 
 int watch_stop(Watch *watch) {
-    pthread_mutex_lock(&watch->lock);
+    monitor_enter(&watch->monitor);
     watch->stopping = true;
-    pthread_kill(watch->thread, WAKE);
-    pthread_mutex_unlock(&watch->lock);
+    monitor_leave_changed(&watch->monitor);
     pthread_join(watch->thread, NULL);
     if (watch->draws_bar)
         fputs(CLEAR_LINE, stderr);
-    int number = watch->signal;
-    pthread_mutex_destroy(&watch->lock);
     control_free(watch->control);
     g_free(watch);
-    return number;
+    return caught_signal;
 }

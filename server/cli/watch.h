@@ -6,7 +6,6 @@
 
 typedef struct Watch Watch;
 
-/* To be called before any other thread starts. */
 Watch *watch_start(int threads, bool quiet);
 /* Begins a step of the command, with a progress bar of its own. The task lasts until the next.
  * `seconds` is the time that it is expected to take, or 0. */

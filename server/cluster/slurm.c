@@ -16,7 +16,8 @@ enum { FIRST_PAUSE = G_USEC_PER_SEC, LONGEST_PAUSE = 30 * G_USEC_PER_SEC };
  * batch's folder, Slurm may hold tasks of that batch. */
 #define SCRIPT "task.sh"
 static const char script[] =
-    "#!/bin/sh\nexec \"$@\" \"$SLURM_ARRAY_TASK_ID\" --threads \"${SLURM_CPUS_PER_TASK:-1}\"\n";
+    "#!/bin/sh\nexport OPENBLAS_NUM_THREADS=1\n"
+    "exec \"$@\" \"$SLURM_ARRAY_TASK_ID\" --threads \"${SLURM_CPUS_PER_TASK:-1}\"\n";
 
 static bool is_reserved(const char *option) {
     static const char *const reserved[] = {

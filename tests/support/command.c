@@ -11,7 +11,7 @@
 
 void write_in(TestService *service, const char *name, const char *content) {
     assert_true(g_file_set_contents_full(path_in(service, name), content, -1,
-                                         G_FILE_SET_CONTENTS_NONE, 0700, NULL));
+                                         G_FILE_SET_CONTENTS_CONSISTENT, 0700, NULL));
 }
 
 bool exists_in(TestService *service, const char *name) {
