@@ -30,11 +30,10 @@ CREATE TABLE samples (
     PRIMARY KEY (dataset, position)
 ) STRICT, WITHOUT ROWID;
 
--- Whole rows of the matrix, one after another, little-endian. A missing value is a NaN.
+-- Whole rows of the matrix, one after another, as core/data/packing.h describes them.
 CREATE TABLE matrix_blocks (
     dataset INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
     first_gene INTEGER NOT NULL,
-    encoding TEXT NOT NULL CHECK (encoding IN ('float64', 'int32')),
     cells BLOB NOT NULL,
     UNIQUE (dataset, first_gene)
 ) STRICT;

@@ -1,28 +1,13 @@
-/* A matrix is stored as blocks of whole rows, so that one gene can be read without the rest. A
- * block of counts is stored as 32-bit integers, which halves the time of an upload's slowest step.
- */
+/* A matrix is stored as blocks of packed rows, so that one gene can be read without the rest. */
 #include "server/store/matrices.h"
 
 #include <string.h>
 
 #include "core/base/text.h"
+#include "core/data/packing.h"
 #include "server/store/parts.h"
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-
 enum { BLOCK_CELLS = 1 << 18, BLOCK_GENES = 8192, BLOCKS_IN_A_BATCH = 8 };
-
-/* Whether every value comes back from its integer with the same bits. */
-static bool narrow(const double *values, size_t count, int32_t *integers) {
-    for (size_t i = 0; i < count; i++) {
-        if (!(fabs(values[i]) <= INT32_MAX))
-            return false;
-        integers[i] = (int32_t)values[i];
-        if (integers[i] != values[i] || (integers[i] == 0 && signbit(values[i])))
-            return false;
-    }
-    return true;
-}
 
 static void insert_rows(Transaction *transaction, SqlValue dataset, const Matrix *matrix,
                         size_t first, size_t count) {
@@ -33,14 +18,13 @@ static void insert_rows(Transaction *transaction, SqlValue dataset, const Matrix
         query_run(insert, dataset, sql_integer(g), sql_text(gene->name), sql_text(gene->id),
                   sql_text(gene->symbol));
     }
-    size_t cells = count * matrix->sample_count;
-    const double *values = matrix_row(matrix, first);
-    g_autofree int32_t *integers = g_new(int32_t, cells);
-    bool whole = narrow(values, cells, integers);
-    sql_run(transaction, "INSERT INTO matrix_blocks VALUES (?, ?, ?, ?)", dataset,
-            sql_integer(first), sql_text(whole ? "int32" : "float64"),
-            whole ? sql_blob(integers, cells * sizeof *integers)
-                  : sql_blob(values, cells * sizeof *values));
+    g_autofree int32_t *scratch = g_new(int32_t, matrix->sample_count);
+    g_autofree uint8_t *packed = g_malloc_n(count, packed_size_limit(matrix->sample_count));
+    size_t size = 0;
+    for (size_t g = first; g < first + count; g++)
+        size += pack_row(matrix_row(matrix, g), matrix->sample_count, scratch, packed + size);
+    sql_run(transaction, "INSERT INTO matrix_blocks VALUES (?, ?, ?)", dataset, sql_integer(first),
+            sql_blob(packed, size));
 }
 
 static void insert_samples(Transaction *transaction, SqlValue dataset, const Matrix *matrix) {
@@ -66,34 +50,58 @@ bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, GErro
     return true;
 }
 
+/* Goes through a matrix's rows, forwards. */
 typedef struct {
-    size_t first_gene, gene_count, sample_count, cell_size;
-    const char *cells;
-} Block;
+    Transaction *transaction;
+    Query *blocks;
+    SqlValue dataset;
+    size_t sample_count;
+    size_t gene; /* the row at `rest` */
+    const uint8_t *rest;
+    size_t rest_size;
+} RowReader;
 
-#define SELECT_BLOCKS "SELECT first_gene, encoding = 'int32', cells FROM matrix_blocks"
-
-static Block current_block(Query *query, size_t sample_count) {
-    size_t size;
-    Block block = {.first_gene = query_integer(query, 0),
-                   .sample_count = sample_count,
-                   .cell_size = query_integer(query, 1) ? sizeof(int32_t) : sizeof(double),
-                   .cells = query_blob(query, 2, &size)};
-    block.gene_count = size / block.cell_size / sample_count;
-    return block;
+static RowReader reader_new(Transaction *transaction, const char *dataset) {
+    return (RowReader){
+        transaction,
+        query_prepare(transaction, "SELECT first_gene, cells FROM matrix_blocks WHERE dataset = ?"
+                                   " AND first_gene <= ? ORDER BY first_gene DESC LIMIT 1"),
+        sql_id(dataset),
+        query_one_integer(query_new(transaction, "SELECT sample_count FROM datasets WHERE id = ?",
+                                    sql_id(dataset)))};
 }
 
-static double block_value(const Block *block, size_t gene, size_t sample) {
-    const char *cell = block->cells + ((gene - block->first_gene) * block->sample_count + sample) *
-                                          block->cell_size;
-    int32_t integer;
-    double real;
-    if (block->cell_size == sizeof real) {
-        memcpy(&real, cell, sizeof real);
-        return real;
+static void reader_clear(RowReader *reader) {
+    query_free(reader->blocks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowReader, reader_clear)
+
+/* The packed row of `gene`, if it is in the rest of the block at hand. */
+static const uint8_t *find_in_block(RowReader *reader, size_t gene) {
+    for (size_t size;
+         (size = packed_size(reader->rest, reader->rest_size, reader->sample_count));) {
+        if (reader->gene == gene)
+            return reader->rest;
+        reader->gene++;
+        reader->rest += size;
+        reader->rest_size -= size;
     }
-    memcpy(&integer, cell, sizeof integer);
-    return integer;
+    return NULL;
+}
+
+static bool read_row(RowReader *reader, size_t gene, const size_t *columns, size_t count,
+                     double *values) {
+    const uint8_t *row = find_in_block(reader, gene);
+    if (!row && query_run(reader->blocks, reader->dataset, sql_integer(gene))) {
+        reader->gene = query_integer(reader->blocks, 0);
+        reader->rest = query_blob(reader->blocks, 1, &reader->rest_size);
+        row = find_in_block(reader, gene);
+    }
+    if (!row)
+        return fail(transaction_error(reader->transaction), ERROR_INTERNAL,
+                    "The stored matrix is damaged. Upload it again, or restore a backup.");
+    unpack_row(row, columns, count, values);
+    return true;
 }
 
 static size_t select_gene_count(Transaction *transaction, const char *dataset) {
@@ -118,19 +126,12 @@ static void load_genes(Transaction *transaction, const char *dataset, Matrix *ma
                                   matrix_text(matrix, query_text(query, 2))};
 }
 
-static void load_values(Transaction *transaction, const char *dataset, size_t stored_samples,
-                        const size_t *columns, Matrix *matrix) {
-    g_autoptr(Query) query =
-        query_new(transaction, SELECT_BLOCKS " WHERE dataset = ?", sql_id(dataset));
-    while (query_next(query)) {
-        Block block = current_block(query, stored_samples);
-        size_t end = MIN(block.first_gene + block.gene_count, matrix->gene_count);
-        for (size_t g = block.first_gene; g < end; g++) {
-            double *row = matrix_row(matrix, g);
-            for (size_t s = 0; s < matrix->sample_count; s++)
-                row[s] = block_value(&block, g, columns ? columns[s] : s);
-        }
-    }
+static void load_values(Transaction *transaction, const char *dataset, const size_t *columns,
+                        Matrix *matrix) {
+    g_auto(RowReader) reader = reader_new(transaction, dataset);
+    for (size_t g = 0; g < matrix->gene_count; g++)
+        if (!read_row(&reader, g, columns, matrix->sample_count, matrix_row(matrix, g)))
+            return;
 }
 
 Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, size_t count,
@@ -145,7 +146,7 @@ Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, 
             matrix->samples[s] = matrix_text(
                 matrix, json_string_value(json_array_get(names, columns ? columns[s] : s)));
         load_genes(transaction, dataset, matrix);
-        load_values(transaction, dataset, json_array_size(names), columns, matrix);
+        load_values(transaction, dataset, columns, matrix);
     }
     return transaction_end(transaction, error) ? g_steal_pointer(&matrix) : NULL;
 }
@@ -153,23 +154,16 @@ Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, 
 /* Replaces the `position` of each of `genes`, which rise, by its first values. */
 static void add_values(Transaction *transaction, const char *dataset, json_t *genes,
                        size_t sample_limit) {
-    size_t sample_count = query_one_integer(
-        query_new(transaction, "SELECT sample_count FROM datasets WHERE id = ?", sql_id(dataset)));
-    g_autoptr(Query) query =
-        query_prepare(transaction, SELECT_BLOCKS
-                      " WHERE dataset = ? AND first_gene <= ? ORDER BY first_gene DESC LIMIT 1");
-    Block block = {0};
+    g_auto(RowReader) reader = reader_new(transaction, dataset);
+    size_t count = MIN(sample_limit, reader.sample_count);
+    g_autofree double *values = g_new(double, count);
     for (size_t i = 0; i < json_array_size(genes); i++) {
-        json_t *gene = json_array_get(genes, i), *values = json_array();
-        size_t position = (size_t)member_number(gene, "position");
-        if (sample_limit && position >= block.first_gene + block.gene_count)
-            block = query_run(query, sql_id(dataset), sql_integer(position))
-                        ? current_block(query, sample_count)
-                        : (Block){0};
-        for (size_t s = 0; block.cells && s < MIN(sample_limit, sample_count); s++)
-            json_array_append_new(values, json_from_number(block_value(&block, position, s)));
+        json_t *gene = json_array_get(genes, i);
+        if (count &&
+            !read_row(&reader, (size_t)member_number(gene, "position"), NULL, count, values))
+            return;
         json_object_del(gene, "position");
-        json_object_set_new(gene, "values", values);
+        json_object_set_new(gene, "values", json_from_numbers(values, count));
     }
 }
 

@@ -57,7 +57,6 @@ TEST(values_come_back_exactly) {
                     "\"values\":[1,2]}],\"total\":1");
 }
 
-/* Blocks of counts are stored as integers, and other blocks as doubles. */
 TEST(values_come_back_from_every_block) {
     TestService *service = *state;
     g_autoptr(GString) text = g_string_new("gene,a,b\n");
