@@ -58,6 +58,10 @@ size_t machine_memory(void) {
     return (size_t)fmin(bytes, process_limit(RLIMIT_DATA));
 }
 
+bool machine_limits_address_space(void) {
+    return process_limit(RLIMIT_AS) < (double)RLIM_INFINITY;
+}
+
 size_t machine_open_files(void) {
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)

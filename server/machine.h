@@ -1,10 +1,12 @@
 /* What this process may use of its machine, a container's limits included. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 int machine_cores(void);
 size_t machine_memory(void);
+bool machine_limits_address_space(void);
 /* How many files it may have open, once it has raised that limit as far as it may. */
 size_t machine_open_files(void);
 

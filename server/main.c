@@ -1,12 +1,15 @@
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
 #include <locale.h>
+#include <malloc.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "server/commands.h"
+#include "server/machine.h"
 #include "server/version.h"
 
 enum { EXIT_FAILED = 1, EXIT_BAD_USAGE = 2 };
@@ -34,7 +37,23 @@ static void print_usage(FILE *out) {
     fputs("\nCOMMAND --help lists a command's options, and --version gives the version.\n", out);
 }
 
+/* As it loads, OpenBLAS starts a thread with 128 MiB of address space for each core that it sees,
+ * and never gets past a limit on that space. We use none of them, so it is shown one core. */
+static cpu_set_t own_cores;
+
+static void hide_cores(void) {
+    cpu_set_t one = {0};
+    CPU_SET(sched_getcpu(), &one);
+    if (sched_getaffinity(0, sizeof own_cores, &own_cores) == 0)
+        sched_setaffinity(0, sizeof one, &one);
+}
+__attribute__((section(".preinit_array"), used)) static void (*before_libraries)(void) = hide_cores;
+
 static bool prepare_process(GError **error) {
+    sched_setaffinity(0, sizeof own_cores, &own_cores);
+    /* Each of malloc's arenas, one to a thread, takes 64 MiB of that space. */
+    if (machine_limits_address_space())
+        mallopt(M_ARENA_MAX, 1);
     /* Numbers are read and written in the C locale, whatever the user's. */
     setlocale(LC_CTYPE, "C.UTF-8");
     gsl_set_error_handler_off();

@@ -29,7 +29,6 @@ static void ask_to_stop(G_GNUC_UNUSED int number) {
     sem_post(&stop_asked);
 }
 
-/* Blocking these for sigwait would miss the threads that OpenBLAS starts before main. */
 static void catch_stop_signals(void) {
     sem_init(&stop_asked, 0, 0);
     struct sigaction stop = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};

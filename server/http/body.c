@@ -94,6 +94,9 @@ bool body_add(Body *body, const char *bytes, size_t size, GError **error) {
     if (body->form)
         return form_add(body->form, bytes, size, error);
     g_string_append_len(body->json, bytes, (gssize)size);
+    /* Windows editors begin a file with a byte order mark. */
+    if (body->json->len == body->received && g_str_has_prefix(body->json->str, "\xEF\xBB\xBF"))
+        g_string_erase(body->json, 0, 3);
     return body->json->len <= JSON_IN_MEMORY || move_to_disk(body, error);
 }
 

@@ -90,6 +90,9 @@ static enum MHD_Result receive(void *context, G_GNUC_UNUSED enum MHD_ValueKind k
     /* A browser sends a file field in which nothing was chosen, with an empty file name. */
     if (size == 0 && (!filename || !*filename))
         return MHD_YES;
+    if (!name && !form->error)
+        fail(&form->error, ERROR_MALFORMED,
+             "A part of the form has no name in quotes, as in name=\"matrix\".");
     if (!name || form->error)
         return MHD_NO;
     Part *part = g_hash_table_lookup(form->parts, name);

@@ -72,9 +72,9 @@ TEST(a_large_body_is_refused_however_it_is_sent) {
 
 TEST(long_json_is_read_and_deep_json_is_refused) {
     g_autoptr(TestService) service = service_start(NULL);
-    Reply padded =
-        api_post(service, "/v1/datasets",
-                 "{'genes':['G'],%*s'samples':['a','b'],'values':[[1,2.5]]}", 900000, "");
+    Reply padded = api_post(service, "/v1/datasets",
+                            "\xEF\xBB\xBF{'genes':['G'],%*s'samples':['a','b'],'values':[[1,2.5]]}",
+                            900000, "");
     assert_status(padded, 201);
     assert_near(number_at(api_get(service, "/v1/datasets/1/genes/G").json, "values.1"), 2.5, 0);
     for (size_t depth = 20; depth <= 200000; depth *= 100) {
