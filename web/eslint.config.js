@@ -19,7 +19,7 @@ export default typescript.config(
     rules: { "react-hooks/exhaustive-deps": "error" },
   },
   {
-    files: ["tests/browser/**/*.mjs"],
+    files: ["tests/**/*.mjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 );

@@ -53,7 +53,7 @@ void metrics_add_request(Metrics *metrics, const Route *route, unsigned status, 
 }
 
 size_t metrics_add_connection(Metrics *metrics, int change) {
-    return metrics->connections += change;
+    return atomic_fetch_add(&metrics->connections, change) + change;
 }
 
 static void add_heading(GString *out, const char *name, const char *type, const char *help) {

@@ -143,7 +143,7 @@ static void start_proxy(TestService *service) {
     const char *port = service_text(service, "%s", strrchr(port_holder->url, ':'));
     service_stop(port_holder, SIGTERM);
     g_autofree char *shipped = NULL;
-    assert_true(g_file_get_contents("packaging/nginx.conf", &shipped, NULL, NULL));
+    assert_true(g_file_get_contents("docs/examples/nginx.conf", &shipped, NULL, NULL));
     g_autoptr(GString) location = g_string_new(shipped);
     g_string_replace(location, "http://127.0.0.1:8080", service->url, 1);
     const char *settings =

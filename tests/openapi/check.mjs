@@ -6,7 +6,9 @@ import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 
 const replies = readFileSync(process.argv[2], "utf8").trim().split("\n").map(JSON.parse);
-const document = replies.find((reply) => reply.path === "/v1/openapi.json" && reply.json?.openapi).json;
+const document = replies.find(
+  (reply) => reply.path === "/v1/openapi.json" && reply.json?.openapi,
+).json;
 const faults = new Set();
 
 const verdict = await new Validator().validate(structuredClone(document));
@@ -74,5 +76,7 @@ for (const reply of replies.filter(({ method }) => method !== "HEAD")) {
 for (const operation of untried) faults.add(`${operation}: no API test calls it with success`);
 
 for (const fault of faults) console.error(fault);
-console.log(`${replies.length} replies checked against the OpenAPI document: ${faults.size} faults`);
+console.log(
+  `${replies.length} replies checked against the OpenAPI document: ${faults.size} faults`,
+);
 process.exitCode = faults.size ? 1 : 0;
