@@ -8,38 +8,29 @@
 #include "core/io/export.h"
 #include "server/http/routes.h"
 #include "server/http/selection.h"
+#include "server/http/stream.h"
 #include "server/store/jobs.h"
 
 #define WORKBOOK_TYPE "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-enum { PIECE_BYTES = 1 << 16 };
-
 typedef struct {
     ResultCursor *cursor;
     const ResultTable *table;
+    size_t width;
     ExportFormat format;
-    GString *unsent;
 } Download;
 
-static ssize_t next_piece(void *context, G_GNUC_UNUSED uint64_t position, char *out, size_t room) {
-    Download *download = context;
-    size_t width = table_width(download->table);
-    g_autoptr(GError) error = NULL;
-    for (const Cell *cells;
-         download->unsent->len < room && (cells = results_next(download->cursor, &error));)
-        export_row(download->unsent, download->format, download->table->columns, width, cells);
-    size_t size = MIN(room, download->unsent->len);
-    if (error || size == 0)
-        return error ? MHD_CONTENT_READER_END_WITH_ERROR : MHD_CONTENT_READER_END_OF_STREAM;
-    memcpy(out, download->unsent->str, size);
-    g_string_erase(download->unsent, 0, (gssize)size);
-    return (ssize_t)size;
+static bool write_line(void *context, GString *out, GError **error) {
+    const Download *download = context;
+    const Cell *cells = results_next(download->cursor, error);
+    if (cells)
+        export_row(out, download->format, download->table->columns, download->width, cells);
+    return cells;
 }
 
 static void free_download(void *context) {
     Download *download = context;
     results_close(download->cursor);
-    g_string_free(download->unsent, TRUE);
     g_free(download);
 }
 
@@ -47,13 +38,13 @@ static void free_download(void *context) {
 static bool reply_lines(Request *request, ResultCursor *cursor, const ResultTable *table,
                         ExportFormat format) {
     Download *download = g_new(Download, 1);
-    *download = (Download){cursor, table, format, g_string_new(NULL)};
-    export_header(download->unsent, format, table->columns, table_width(table));
-    return reply_with(request,
-                      format == EXPORT_TSV ? "text/tab-separated-values; charset=utf-8"
-                                           : "text/csv; charset=utf-8",
-                      MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, PIECE_BYTES, next_piece,
-                                                        download, free_download));
+    *download = (Download){cursor, table, table_width(table), format};
+    GString *header = g_string_new(NULL);
+    export_header(header, format, table->columns, download->width);
+    return reply_stream(request,
+                        format == EXPORT_TSV ? "text/tab-separated-values; charset=utf-8"
+                                             : "text/csv; charset=utf-8",
+                        header, write_line, download, free_download);
 }
 
 static const Cell *next_row(void *cursor, GError **error) {

@@ -15,8 +15,8 @@ bool findings_can_group(const Method *method, const char *column) {
     return strcmp(column, "direction") == 0 || table_column(findings_table(method), column) >= 0;
 }
 
-static const char *by_sign(double change, const char *rising, const char *falling) {
-    return change > 0 ? rising : change < 0 ? falling : "neither";
+static const char *by_sign(double change) {
+    return change > 0 ? "up" : change < 0 ? "down" : "neither";
 }
 
 const char *finding_direction(const ResultTable *table, const Cell *cells) {
@@ -24,14 +24,13 @@ const char *finding_direction(const ResultTable *table, const Cell *cells) {
     if ((column = table_column(table, "direction")) >= 0)
         return cells[column].text;
     if ((column = table_column(table, "change")) >= 0)
-        return by_sign(cells[column].number, "up", "down");
+        return by_sign(cells[column].number);
     if ((column = table_column(table, "profile")) >= 0) {
         const char *first = cells[column].text, *last = strrchr(first, '.') + 1;
-        return by_sign((double)(strtol(last, NULL, 10) - strtol(first, NULL, 10)), "up", "down");
+        return by_sign((double)(strtol(last, NULL, 10) - strtol(first, NULL, 10)));
     }
-    return by_sign(fabs(cells[table_column(table, "r_late")].number) -
-                       fabs(cells[table_column(table, "r_early")].number),
-                   "gain", "loss");
+    double early = cells[table_column(table, "r_early")].number;
+    return fabs(early) > fabs(cells[table_column(table, "r_late")].number) ? "loss" : "gain";
 }
 
 typedef struct {
@@ -41,6 +40,7 @@ typedef struct {
     double fdr;
     int q_column;
     const char *group_by;
+    bool strange_gene;
 } Reading;
 
 /* False for the first row that is not wanted. The rows come by rising q. */
@@ -61,10 +61,11 @@ static bool take(const Reading *reading, const Cell *cells, size_t a, size_t b) 
 }
 
 static bool take_pair(void *context, const Cell *cells) {
-    const Reading *reading = context;
+    Reading *reading = context;
     size_t a = gene_index_row(reading->findings->index, cells[0].text);
     size_t b = gene_index_row(reading->findings->index, cells[1].text);
-    return a == NO_ROW || b == NO_ROW || take(reading, cells, a, b);
+    reading->strange_gene = a == NO_ROW || b == NO_ROW;
+    return !reading->strange_gene && take(reading, cells, a, b);
 }
 
 static bool take_gene(void *context, const Cell *cells) {
@@ -90,6 +91,11 @@ static bool read_genes(Reading *reading, GError **error) {
     return true;
 }
 
+bool fail_changed(GError **error) {
+    return fail(error, ERROR_CONFLICT,
+                "This version prepares other genes than the job tested. Run that job again.");
+}
+
 /* A pair job does not store the genes that it tested, so its preparation is repeated. */
 static bool read_pairs(Reading *reading, Task task, GError **error) {
     Findings *findings = reading->findings;
@@ -100,7 +106,8 @@ static bool read_pairs(Reading *reading, Task task, GError **error) {
         return false;
     g_clear_pointer(&tested->values, g_free);
     findings->index = gene_index_new(tested->genes, tested->gene_count);
-    return run_read_table(findings->job, reading->table, take_pair, reading, error);
+    return run_read_table(findings->job, reading->table, take_pair, reading, error) &&
+           (!reading->strange_gene || fail_changed(error));
 }
 
 Findings *findings_read(const Run *run, const char *job, size_t top, const char *group_by,
@@ -132,17 +139,16 @@ void findings_free(Findings *findings) {
 }
 
 size_t findings_count(const Run *job, size_t top, GError **error) {
-    const char *listed = member(job->summary, "kept") ? "kept" : "genes_tested";
-    size_t rows = (size_t)member_number(job->summary, listed);
+    bool of_pairs = member(job->summary, "kept");
+    size_t rows = (size_t)member_number(job->summary, of_pairs ? "kept" : "genes_tested");
     size_t count = top ? MIN(top, rows) : (size_t)member_number(job->summary, "significant");
     if (rows == 0)
         fail_field(error, "job", "The job kept no pair, so there is nothing to build on.");
     else if (count == 0)
-        fail_field(
-            error, "top",
-            "The job found nothing significant at its fdr of %g. To go on with its best rows "
-            "all the same, say how many in `top`.",
-            run_number(job, "fdr"));
+        fail_field(error, "top",
+                   "The job has no significant %s at its fdr of %g. To go on with its best ones "
+                   "all the same, say how many in `top`.",
+                   of_pairs ? "pairs" : "genes", run_number(job, "fdr"));
     return count;
 }
 

@@ -35,11 +35,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 /* The table `pairs`, else `genes`. */
 const ResultTable *findings_table(const Method *method);
 bool findings_can_group(const Method *method, const char *column);
-/* "up" or "down" for a gene, "gain" or "loss" for a pair; "neither" where it cannot be said. */
+/* "up", "down" or "neither" for a gene; "gain" or "loss" for a pair. */
 const char *finding_direction(const ResultTable *table, const Cell *cells);
 
 /* For `plan`: at most how many rows findings_read would take; 0, with an error, for none. */
 size_t findings_count(const Run *job, size_t top, GError **error);
+/* For a job whose preparation, repeated, gives other genes. */
+bool fail_changed(GError **error);
 /* Says which rows were taken. */
 void findings_note(const Findings *findings, Report *report);
 

@@ -27,7 +27,7 @@ static bool add_job(Run *run, const char *id, const GeneIndex *index, Lists *lis
     for (size_t g = 0; g < tested->gene_count; g++) {
         rows[g] = gene_index_row(index, tested->genes[g].name);
         if (rows[g] == NO_ROW)
-            return fail(error, ERROR_INTERNAL, "Job %s tested an unknown gene.", id);
+            return fail_changed(error);
         list->pool[rows[g]] = true;
     }
     for (size_t i = 0; i < findings->items->len; i++) {

@@ -1,6 +1,9 @@
 #include "core/sig/progression.h"
+
+#include <string.h>
+
 #include "core/rivals/daga.h"
-#include "server/methods/pair_rows.h"
+#include "server/methods/findings.h"
 #include "server/methods/rivals.h"
 #include "server/methods/sig.h"
 
@@ -41,41 +44,25 @@ static const ResultTable distribution_table = {
     },
 };
 
-/* The earlier job, and the pairs that were asked for. */
-typedef struct {
-    Run *job;
-    PairRows *rows;
-} Chosen;
-
-static void chosen_clear(Chosen *chosen) {
-    g_clear_pointer(&chosen->job, run_free);
-    pair_rows_free(chosen->rows);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chosen, chosen_clear)
-
-static bool choose(Run *run, Chosen *chosen, GError **error) {
-    return (chosen->job = run_open_earlier(run, run_text(run, "job"), error)) &&
-           (chosen->rows = pair_rows_read(chosen->job, run_count(run, "top"), error));
-}
-
 static bool is_symmetric(const Run *job) {
     return job->method == &fisher_method || job->method == &ecf_method;
 }
 
 static bool plan_progression(Run *run, Estimate *estimate, GError **error) {
-    g_auto(Chosen) chosen = {0};
-    if (!choose(run, &chosen, error))
+    g_autoptr(Run) job = run_open_earlier(run, run_text(run, "job"), error);
+    size_t pairs = job ? findings_count(job, run_count(run, "top"), error) : 0;
+    if (pairs == 0)
         return false;
-    const json_t *summary = chosen.job->summary;
-    size_t permutations = is_symmetric(chosen.job) ? 0 : run_count(run, "permutations");
+    const json_t *summary = job->summary;
+    size_t permutations = is_symmetric(job) ? 0 : run_count(run, "permutations");
     double by_chance = json_number_value(json_object_get(summary, "expected_by_chance"));
     size_t genes = (size_t)json_number_value(json_object_get(summary, "genes_tested"));
     Workload work = {.gene_count = genes,
                      .labellings = permutations,
                      .exact_share = fmin(by_chance / (double)pair_count(genes), 0.05),
-                     .stored = chosen.rows->pairs->len};
+                     .stored = pairs};
     work.described = 2 * permutations * MIN(work.stored, (size_t)by_chance);
-    *estimate = pair_estimate(run, chosen.job, work);
+    *estimate = pair_estimate(run, job, work);
     return true;
 }
 
@@ -107,11 +94,6 @@ static bool take_daga_null(void *context, const Cell *cells) {
     return ++test->rows_read < STAGES;
 }
 
-static bool fail_changed(GError **error) {
-    return fail(error, ERROR_CONFLICT,
-                "This version prepares other genes than the job tested. Run that job again.");
-}
-
 static bool read_rule(const Run *job, const PairData *data, Test *test, Rule *rule,
                       GError **error) {
     *rule = (Rule){.bars = test->bars};
@@ -130,28 +112,18 @@ static bool read_rule(const Run *job, const PairData *data, Test *test, Rule *ru
            (test->rows_read == test->gene_count || fail_changed(error));
 }
 
-static Kept *find_pairs(const Matrix *matrix, const PairRows *rows, const Rule *rule,
-                        GError **error) {
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t gene = 0; gene < matrix->gene_count; gene++)
-        g_hash_table_insert(by_name, (void *)matrix->genes[gene].name, &matrix->genes[gene]);
-    g_autofree Kept *pairs = g_new(Kept, rows->pairs->len);
-    for (size_t i = 0; i < rows->pairs->len; i++) {
-        const PairRow *row = &g_array_index(rows->pairs, PairRow, i);
-        const Gene *a = g_hash_table_lookup(by_name, row->genes[0]);
-        const Gene *b = g_hash_table_lookup(by_name, row->genes[1]);
-        if (!a || !b) {
-            fail_changed(error);
-            return NULL;
-        }
-        pairs[i] = (Kept){.a = (uint32_t)(a - matrix->genes),
-                          .b = (uint32_t)(b - matrix->genes),
-                          .direction = rule->statistic->direction_count > 1 && row->is_loss};
+static Kept *kept_pairs(const Findings *chosen, const Rule *rule) {
+    Kept *pairs = g_new(Kept, chosen->items->len);
+    for (size_t i = 0; i < chosen->items->len; i++) {
+        Item item = g_array_index(chosen->items, Item, i);
+        bool is_loss = strcmp(chosen->groups->pdata[i], "loss") == 0;
+        pairs[i] = (Kept){
+            .a = item.a, .b = item.b, .direction = rule->statistic->direction_count > 1 && is_loss};
     }
-    return g_steal_pointer(&pairs);
+    return pairs;
 }
 
-static bool shuffle(Run *run, const Chosen *chosen, Progression *progression, GError **error) {
+static bool shuffle(Run *run, const Findings *chosen, Progression *progression, GError **error) {
     g_auto(PairInput) input = {0};
     if (!pair_input_read(run, chosen->job, &input, error))
         return false;
@@ -162,10 +134,9 @@ static bool shuffle(Run *run, const Chosen *chosen, Progression *progression, GE
     Rule rule;
     if (!read_rule(chosen->job, input.data, &test, &rule, error))
         return false;
-    g_autofree Kept *pairs = find_pairs(input.matrix, chosen->rows, &rule, error);
-    return pairs && progression_run(input.data, &rule, pairs, chosen->rows->pairs->len,
-                                    run_count(run, "seed"), run_count(run, "permutations"),
-                                    input.task, progression, error);
+    g_autofree Kept *pairs = kept_pairs(chosen, &rule);
+    return progression_run(input.data, &rule, pairs, chosen->items->len, run_count(run, "seed"),
+                           run_count(run, "permutations"), input.task, progression, error);
 }
 
 static void add_distribution(Run *run, const Progression *progression, bool has_shuffles) {
@@ -183,15 +154,16 @@ static void add_distribution(Run *run, const Progression *progression, bool has_
 }
 
 static bool run_progression(Run *run, GError **error) {
-    g_auto(Chosen) chosen = {0};
+    g_autoptr(Findings) chosen =
+        findings_read(run, run_text(run, "job"), run_count(run, "top"), "direction", error);
     g_auto(Progression) progression = {0};
-    if (!choose(run, &chosen, error))
+    if (!chosen)
         return false;
-    const GArray *rows = chosen.rows->pairs;
-    bool symmetric = is_symmetric(chosen.job);
+    const GArray *rows = chosen->items;
+    bool symmetric = is_symmetric(chosen->job);
     if (symmetric)
         progression = progression_of_symmetric(rows->len);
-    else if (!shuffle(run, &chosen, &progression, error))
+    else if (!shuffle(run, chosen, &progression, error))
         return false;
     report_note(run->report, "%s",
                 symmetric
@@ -205,9 +177,11 @@ static bool run_progression(Run *run, GError **error) {
     run_summarize(run, "ps_mean", number_cell(progression.ps_mean));
     run_summarize(run, "ps_p", number_cell(progression.ps_p));
     for (size_t i = 0; i < rows->len; i++) {
-        const PairRow *row = &g_array_index(rows, PairRow, i);
-        run_add_row(run, &scores_table, text_cell(row->genes[0]), text_cell(row->genes[1]),
-                    text_cell(direction_names[row->is_loss]), number_cell(progression.scores[i]));
+        Item item = g_array_index(rows, Item, i);
+        const Gene *genes = chosen->tested->genes;
+        run_add_row(run, &scores_table, text_cell(genes[item.a].name),
+                    text_cell(genes[item.b].name), text_cell(chosen->groups->pdata[i]),
+                    number_cell(progression.scores[i]));
     }
     add_distribution(run, &progression, !symmetric);
     return true;

@@ -1,5 +1,6 @@
 #include "tests/support/fixture.h"
 
+#include "core/base/random.h"
 #include "tests/support/check.h"
 #include "tests/support/staged.h"
 
@@ -30,4 +31,12 @@ double fixture_value(const Matrix *table, size_t row, const char *heading) {
 void check_relative(double actual, double expected, double share, const char *file, int line) {
     if (!isnan(actual) || !isnan(expected))
         check_near(actual, expected, expected == 0 ? 1e-12 : share * fabs(expected), file, line);
+}
+
+Matrix *noise_matrix(size_t genes, size_t samples, uint64_t seed) {
+    Matrix *matrix = named_matrix(genes, samples, NULL);
+    Random random = random_stream(seed, 0);
+    for (size_t i = 0; i < genes * samples; i++)
+        matrix->values[i] = random_normal(&random);
+    return matrix;
 }

@@ -1,5 +1,7 @@
-/* The tables of numbers in tests/fixtures. */
+/* The tables of numbers in tests/fixtures, and random ones. */
 #pragma once
+
+#include <stdint.h>
 
 #include "core/data/matrix.h"
 
@@ -11,3 +13,6 @@ double fixture_value(const Matrix *table, size_t row, const char *heading);
 void check_relative(double actual, double expected, double share, const char *file, int line);
 #define assert_relative(actual, expected, share)                                                   \
     check_relative(actual, expected, share, __FILE__, __LINE__)
+
+/* A named_matrix of standard normal values. */
+Matrix *noise_matrix(size_t genes, size_t samples, uint64_t seed);

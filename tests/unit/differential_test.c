@@ -1,6 +1,5 @@
 #include "tests/support/check.h"
 
-#include "core/base/random.h"
 #include "core/differential/differential.h"
 #include "core/differential/scorer.h"
 #include "tests/support/fixture.h"
@@ -26,14 +25,6 @@ static Differential *by_row(const Matrix *matrix, const Design *design, Differen
     Differential *result = ranked(matrix, design, test, 100, 1);
     qsort(result->genes, result->gene_count, sizeof(TestedGene), compare_rows);
     return result;
-}
-
-static Matrix *noise(size_t genes, size_t samples, uint64_t seed) {
-    Matrix *matrix = named_matrix(genes, samples, NULL);
-    Random random = random_stream(seed, 0);
-    for (size_t i = 0; i < genes * samples; i++)
-        matrix->values[i] = random_normal(&random);
-    return matrix;
 }
 
 static size_t count_significant(const Differential *result) {
@@ -105,7 +96,7 @@ TEST(a_shuffle_scores_as_the_shuffled_matrix_does) {
 
 TEST(every_test_finds_planted_genes_at_any_thread_count) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){30, 30, 12}, 3);
-    g_autoptr(Matrix) matrix = noise(300, 72, 1);
+    g_autoptr(Matrix) matrix = noise_matrix(300, 72, 1);
     for (size_t g = 0; g < 10; g++)
         for (size_t p = 60; p < 72; p++)
             matrix_row(matrix, g)[p] += 14;
@@ -126,7 +117,7 @@ TEST(noise_is_rarely_significant) {
     for (DifferentialTest test = TEST_T; test <= TEST_BARCODE; test++) {
         size_t reporting = 0;
         for (uint64_t seed = 0; seed < 60; seed++) {
-            g_autoptr(Matrix) matrix = noise(100, 36, seed);
+            g_autoptr(Matrix) matrix = noise_matrix(100, 36, seed);
             g_autoptr(Differential) result = ranked(matrix, design, test, 100, 1);
             reporting += count_significant(result) > 0;
         }
@@ -136,8 +127,8 @@ TEST(noise_is_rarely_significant) {
 
 TEST(blocks_remove_a_batch_effect_and_reveal_a_paired_one) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){20, 20}, 2);
-    g_autoptr(Matrix) batched = noise(200, 40, 1), paired = noise(200, 40, 2);
-    g_autoptr(Matrix) patients = noise(200, 20, 3);
+    g_autoptr(Matrix) batched = noise_matrix(200, 40, 1), paired = noise_matrix(200, 40, 2);
+    g_autoptr(Matrix) patients = noise_matrix(200, 20, 3);
     for (size_t g = 0; g < 200; g++)
         for (size_t p = 0; p < 40; p++) {
             matrix_row(batched, g)[p] += 5 * (p >= 16 && p < 36);
