@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <zlib.h>
 
+#include "core/io/unpack.h"
 #include "core/io/xlsx.h"
 
 enum { HEAD_SIZE = 512 };
@@ -13,7 +13,7 @@ struct Source {
     const char *name;
     const ReadOptions *options;
     Worksheet *worksheet;
-    gzFile file; /* zlib passes a plain file through */
+    Unpacker *file;
     size_t file_size, unpacked;
     GIConv converter; /* or NULL */
     char *pending;    /* read, and not yet converted */
@@ -24,19 +24,6 @@ bool fail_unpacked_size(const char *name, size_t limit, GError **error) {
     return fail(error, ERROR_TOO_LARGE,
                 "%s unpacks to more than the limit of %zu bytes. Upload a part of it.", name,
                 limit);
-}
-
-static bool read_bytes(Source *source, char *into, size_t room, size_t *length, GError **error) {
-    int count = gzread(source->file, into, (unsigned)room), status;
-    gzerror(source->file, &status);
-    if (status == Z_ERRNO)
-        return fail_errno(error, "read the file");
-    if (status != Z_OK)
-        return fail(error, ERROR_INVALID,
-                    "%s is a gzip file that is %s. Download or copy it again.", source->name,
-                    status == Z_BUF_ERROR ? "cut off" : "damaged");
-    *length = (size_t)count;
-    return true;
 }
 
 static bool refuse_other_kinds(const Source *source, const char *head, size_t length,
@@ -97,20 +84,19 @@ static bool open_converter(Source *source, GError **error) {
 
 static bool start(Source *source, InputFile file, Report *report, GError **error) {
     struct stat status;
-    if (stat(file.path, &status) != 0 || !(source->file = gzopen(file.path, "rbe")))
+    if (stat(file.path, &status) != 0 ||
+        (S_ISREG(status.st_mode) && !(source->file = unpacker_open(file.path, file.name))))
         return fail(error, ERROR_INVALID, "Could not open %s: %s.", file.name, g_strerror(errno));
     if (!S_ISREG(status.st_mode))
         return fail(error, ERROR_INVALID, "%s is a folder or a pipe. Give a file.", file.name);
     source->file_size = (size_t)status.st_size;
-    gzbuffer(source->file, SOURCE_PIECE / 4);
     char head[HEAD_SIZE];
     size_t length = 0;
-    if (!read_bytes(source, head, sizeof head, &length, error))
+    if (!unpacker_read(source->file, head, sizeof head, &length, error))
         return false;
-    if (gzdirect(source->file) && length >= 4 && memcmp(head, "PK\3\4", 4) == 0)
+    if (!unpacker_is_gzip(source->file) && length >= 4 && memcmp(head, "PK\3\4", 4) == 0)
         return (source->worksheet = worksheet_open(file, source->options, report, error));
-    if (gzrewind(source->file) != 0)
-        return fail_errno(error, "read the file");
+    unpacker_rewind(source->file);
     return refuse_other_kinds(source, head, length, error) && open_converter(source, error);
 }
 
@@ -126,8 +112,7 @@ void source_free(Source *source) {
     if (!source)
         return;
     worksheet_free(source->worksheet);
-    if (source->file)
-        gzclose(source->file);
+    unpacker_free(source->file);
     if (source->converter)
         g_iconv_close(source->converter);
     g_free(source->pending);
@@ -136,8 +121,8 @@ void source_free(Source *source) {
 
 static bool read_converted(Source *source, char *into, size_t *length, GError **error) {
     size_t added = 0, room = SOURCE_PIECE;
-    if (!read_bytes(source, source->pending + source->pending_length,
-                    SOURCE_PIECE - source->pending_length, &added, error))
+    if (!unpacker_read(source->file, source->pending + source->pending_length,
+                       SOURCE_PIECE - source->pending_length, &added, error))
         return false;
     source->pending_length += added;
     char *from = source->pending;
@@ -150,15 +135,15 @@ static bool read_converted(Source *source, char *into, size_t *length, GError **
                           "%s is not %s text at byte %zu. Set `encoding` to the one that all the "
                           "files were saved in.",
                           source->name, source->options->encoding,
-                          (size_t)gztell(source->file) - source->pending_length + 1);
+                          unpacker_given(source->file) - source->pending_length + 1);
     return true;
 }
 
 bool source_read(Source *source, char *into, size_t *length, GError **error) {
-    bool read = source->worksheet
-                    ? worksheet_read(source->worksheet, into, SOURCE_PIECE, length, error)
-                : source->converter ? read_converted(source, into, length, error)
-                                    : read_bytes(source, into, SOURCE_PIECE, length, error);
+    bool read =
+        source->worksheet   ? worksheet_read(source->worksheet, into, SOURCE_PIECE, length, error)
+        : source->converter ? read_converted(source, into, length, error)
+                            : unpacker_read(source->file, into, SOURCE_PIECE, length, error);
     if (!read)
         return false;
     source->unpacked += *length;
@@ -169,7 +154,7 @@ bool source_read(Source *source, char *into, size_t *length, GError **error) {
 double source_fraction(const Source *source) {
     if (source->worksheet)
         return worksheet_fraction(source->worksheet);
-    return (double)gzoffset(source->file) / (double)MAX(source->file_size, 1);
+    return (double)unpacker_taken(source->file) / (double)MAX(source->file_size, 1);
 }
 
 bool source_is_workbook(const Source *source) {

@@ -173,6 +173,34 @@ TEST(damage_is_refused_with_its_place) {
     assert_refused("a web page", "<!DOCTYPE html>\n<html>");
 }
 
+static void append_member(GString *file, const char *text, bool as_bgzip) {
+    g_autofree char *member = NULL;
+    size_t size, start = file->len;
+    assert_true(g_file_get_contents(gzip_file(text, 0), &member, &size, NULL));
+    g_string_append_len(file, member, (gssize)size);
+    if (as_bgzip) {
+        file->str[start + 3] = 4;
+        g_string_insert_len(file, (gssize)start + 10, "\6\0BC\2\0\0\0", 8);
+    }
+}
+
+TEST(no_member_of_a_gzip_file_is_lost) {
+    g_autoptr(GString) file = g_string_new(NULL);
+    append_member(file, HEADER "TP53\t1.5\t2\t-3\n", false);
+    size_t second = file->len;
+    append_member(file, "MYC\t40\tNA\t0.06\n", false);
+    g_string_append_len(file, "\0\0", 2);
+    assert_read(CLEAN, NULL, .matrix_path = bytes_file(file->str, file->len));
+    assert_refused("cut off", .matrix_path = bytes_file(file->str, second + 1));
+    file->str[second] = 'x';
+    assert_refused("damaged", .matrix_path = bytes_file(file->str, file->len));
+
+    append_member(g_string_truncate(file, 0), HEADER ROWS, true);
+    assert_refused("cut off", .matrix_path = bytes_file(file->str, file->len));
+    append_member(file, "", true);
+    assert_read(CLEAN, NULL, .matrix_path = bytes_file(file->str, file->len));
+}
+
 TEST(text_is_utf8_or_the_encoding_given) {
     const char *latin = "g\ta\nx\t1\nG\xE8ne\t2\n";
     static const char wide[] = "\xFF\xFEg\0\t\0\xE9\0\r\0\n\0x\0\t\0"
@@ -225,6 +253,7 @@ int main(void) {
         cmocka_unit_test(thousands_separators_are_read_only_when_certain),
         cmocka_unit_test(rows_that_share_a_name_stay_apart),
         cmocka_unit_test(damage_is_refused_with_its_place),
+        cmocka_unit_test(no_member_of_a_gzip_file_is_lost),
         cmocka_unit_test(text_is_utf8_or_the_encoding_given),
         cmocka_unit_test(limits_are_exact),
         cmocka_unit_test(bombs_are_refused_before_they_are_unpacked),
