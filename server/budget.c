@@ -40,7 +40,7 @@ static bool can_grant(Budget *budget, const Reservation *reservation) {
 
 Reservation *budget_reserve(Budget *budget, double bytes, GError **error) {
     g_autofree Reservation *reservation = g_new0(Reservation, 1);
-    if (bytes <= TRIFLE_BYTES)
+    if (!budget || bytes <= TRIFLE_BYTES)
         return g_steal_pointer(&reservation);
     *reservation = (Reservation){budget, (size_t)MIN(bytes, (double)budget->bytes)};
     int64_t deadline = deadline_in(WAIT_SECONDS);

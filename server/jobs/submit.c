@@ -85,9 +85,13 @@ static Run *plan(const Service *service, const char *dataset, const char *method
         blame_field(error, error && (*error)->code == ERROR_NOT_FOUND ? "dataset" : NULL);
         return NULL;
     }
+    /* A plan may load and prepare a small matrix. */
+    size_t cells = run_is_small(run) ? run->gene_count * run->sheet->sample_count : 0;
+    g_autoptr(Reservation) room =
+        budget_reserve(service->budget, 2.0 * cells * sizeof(double), error);
     g_autoptr(Control) control = control_new(config->threads);
     run->task = task_whole(control);
-    bool planned = check_references(run, error) && method->plan(run, estimate, error);
+    bool planned = room && check_references(run, error) && method->plan(run, estimate, error);
     run->task = (Task){0};
     if (!planned)
         return NULL;
