@@ -99,6 +99,20 @@ test("SIG goes from upload to a downloaded pair and network", async (context) =>
   await page.getByRole("heading", { name: `Neighbourhood of ${planted.PAIR[0]}` }).waitFor();
   const labels = await svgTexts(page, (await downloadFigure(page, "SVG")).text);
   for (const text of [...planted.PAIR, "gained in metastatic"]) assert.ok(labels.includes(text));
+
+  // A graph of one pair has its edge across the middle.
+  const graph = page.locator(".graph");
+  const { width, height } = await graph.boundingBox();
+  for (
+    let y = height / 2 - 20;
+    y < height / 2 + 30 && !(await graph.getAttribute("data-tip"));
+    y += 3
+  ) {
+    await graph.hover({ position: { x: width / 2, y } });
+  }
+  await page.mouse.down();
+  await page.mouse.up();
+  await page.getByRole("heading", { name: planted.PAIR.join(" and ") }).waitFor();
 });
 
 test(

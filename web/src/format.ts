@@ -20,6 +20,13 @@ export function number(value: number): string {
   return text.replaceAll("-", "−");
 }
 
+/** For an axis of large values: "2.5K". */
+export function compact(value: number): string {
+  return value
+    .toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 6 })
+    .replace("-", "−");
+}
+
 export function percent(share: number): string {
   return `${Number((share * 100).toPrecision(share < 0.1 ? 2 : 3))}%`;
 }

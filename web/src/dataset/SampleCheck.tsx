@@ -8,7 +8,7 @@ import { CATEGORIES, FAINT, INK, MUTED, stageColors } from "../figures/colors";
 import { type Drawing, arranged, fitted, plot, stacked, textWidth } from "../figures/drawing";
 import { Figure } from "../figures/Figure";
 import { type Key, legend, ramp } from "../figures/legend";
-import { cell, counted, number, percent } from "../format";
+import { cell, compact, counted, number, percent } from "../format";
 import { useSamples } from "./WhatWasRead";
 
 interface Summary {
@@ -110,6 +110,7 @@ function drawComponents(width: number, points: Point[], shares: number[], axes: 
   return plot({
     width,
     height: 380,
+    marginLeft: 72,
     x: x?.scale,
     y: y?.scale,
     color: { type: "identity" },
@@ -142,7 +143,7 @@ function valueAxis(points: Point[]): Plot.ScaleOptions {
     ticks: [...powers.map((power) => -power), 0, ...powers].filter(
       (tick) => tick >= low && tick <= high,
     ),
-    tickFormat: (tick: number) => tick.toLocaleString("en-US", { notation: "compact" }),
+    tickFormat: compact,
   };
 }
 

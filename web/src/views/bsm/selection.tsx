@@ -69,11 +69,18 @@ export function byClass(a: Profiled, b: Profiled): number {
   return CLASSES.indexOf(a.class) - CLASSES.indexOf(b.class);
 }
 
+/** The first stage whose state is the opposite of an earlier one. */
+function onset(states: number[]): number {
+  const start = states.find(Boolean) ?? NaN;
+  return states.indexOf(-start);
+}
+
 /** Within a class, the profiles that change early come first. */
 export function byProfile(a: Profiled, b: Profiled): number {
   const [first, second] = [statesOf(a.profile), statesOf(b.profile)];
   const difference = first.map((state, index) => state - (second[index] ?? 0)).find(Boolean) ?? 0;
-  return byClass(a, b) || (a.class === "suppressor-like" ? difference : -difference);
+  const order = a.class === "oncogene-like" ? difference : -difference;
+  return byClass(a, b) || onset(first) - onset(second) || order;
 }
 
 const UNCERTAIN = "#d5dae0";

@@ -9,7 +9,7 @@ import { FAINT, INK, MUTED, stageColors } from "../../figures/colors";
 import { drawing, fitted, flowed, heading, plot, stacked } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
 import { stageOfSamples } from "../../figures/samples";
-import { number } from "../../format";
+import { compact, number } from "../../format";
 import { fdrOf } from "../../job/describe";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
@@ -35,6 +35,7 @@ function drawPair(width: number, pair: Pair, data: TestedValues, isSignificant: 
     label,
     domain: [Math.min(...values), Math.max(...values)],
     inset: 10,
+    tickFormat: values.some((value) => Math.abs(value) >= 1000) ? compact : undefined,
     ticks: side < 320 ? 4 : 6,
   });
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
@@ -59,7 +60,14 @@ function drawPair(width: number, pair: Pair, data: TestedValues, isSignificant: 
           strokeWidth: 0.5,
           title: "sample",
         }),
-        Plot.linearRegressionY(own, { x: "x", y: "y", ci: 0, stroke: INK, strokeWidth: 1.2 }),
+        Plot.linearRegressionY(own, {
+          x: "x",
+          y: "y",
+          ci: 0,
+          clip: true,
+          stroke: INK,
+          strokeWidth: 1.2,
+        }),
       ],
     });
     const r = (index ? pair.r_late : pair.r_early).toFixed(2).replace("-", "−");

@@ -27,6 +27,7 @@ function drawShifts(width: number, job: Job, found: pairs.Pair[], background: Ba
     label: `Correlation in ${name}`,
     domain: [-1, 1],
     ticks: 5,
+    inset: 6,
   }));
   const chart = plot({
     width: side,
