@@ -2,6 +2,7 @@
 
 import { saveFile } from "../files";
 import { token } from "./token";
+import type { List } from "./types";
 
 /** A refusal by the server, or a failure to reach it (status 0). */
 export class Problem extends Error {
@@ -85,6 +86,20 @@ async function receive(path: string, options: RequestOptions = {}): Promise<Blob
 /** `path` is what follows /v1/. */
 export async function request<Reply>(path: string, options?: RequestOptions): Promise<Reply> {
   return JSON.parse((await (await receive(path, options)).text()) || "null") as Reply;
+}
+
+/** A list with all its items, however many pages they take. */
+export async function requestWhole(path: string, options?: RequestOptions): Promise<List<unknown>> {
+  const page = (offset: number) =>
+    request<List<unknown>>(
+      `${path}${path.includes("?") ? "&" : "?"}limit=${ALL}&offset=${offset}`,
+      options,
+    );
+  const first = await page(0);
+  const rest = Array.from({ length: Math.ceil(first.total / ALL) - 1 }, (_, index) =>
+    page((index + 1) * ALL),
+  );
+  return { ...first, items: [first, ...(await Promise.all(rest))].flatMap(({ items }) => items) };
 }
 
 /** A plain link could not carry the token. */

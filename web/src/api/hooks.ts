@@ -1,5 +1,5 @@
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
-import { asProblem, type Problem, request } from "./client";
+import { asProblem, type Problem, request, requestWhole } from "./client";
 
 export interface Loading<Data> {
   /** While a new request is under way, this is still the last one's answer. */
@@ -14,6 +14,8 @@ interface Options<Data> {
   body?: object;
   /** Waits this many milliseconds first, so that typing sends one request. */
   delay?: number;
+  /** For a list: loads all its pages. */
+  whole?: boolean;
   /** Asks again for as long as this holds of the answer. */
   repeatWhile?: (data: Data) => boolean;
 }
@@ -22,7 +24,7 @@ const REPEAT_MILLISECONDS = 500;
 
 /** Loads `path`, again whenever it changes. A null path loads nothing. */
 export function useApi<Data>(path: string | null, options: Options<Data> = {}): Loading<Data> {
-  const { delay = 0, repeatWhile } = options;
+  const { delay = 0, whole, repeatWhile } = options;
   const body = options.body && JSON.stringify(options.body);
   const key = path && path + (body ?? "");
   const [answer, setAnswer] = useState<{ key: string | null; data?: Data; problem?: Problem }>({
@@ -37,9 +39,9 @@ export function useApi<Data>(path: string | null, options: Options<Data> = {}): 
     const { signal } = control;
     const post = body && { method: "POST" as const, body: JSON.parse(body) as object };
     const timer = setTimeout(() => {
-      void request<Data>(path, { signal, ...post })
+      void (whole ? requestWhole : request<unknown>)(path, { signal, ...post })
         .then(
-          (data) => ({ data }),
+          (data) => ({ data: data as Data }),
           (error) => ({ problem: asProblem(error) }),
         )
         .then((result) => signal.aborted || setAnswer({ key, ...result }));
@@ -48,7 +50,7 @@ export function useApi<Data>(path: string | null, options: Options<Data> = {}): 
       clearTimeout(timer);
       control.abort();
     };
-  }, [path, body, key, delay, round]);
+  }, [path, body, key, delay, whole, round]);
 
   const repeats = answer.data !== undefined && repeatWhile?.(answer.data);
   useLayoutEffect(() => {

@@ -134,6 +134,7 @@ export interface GeneSets {
   id: string;
   name: string;
   set_count: number;
+  sha256: string;
 }
 
 export interface GeneValues {

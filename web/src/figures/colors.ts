@@ -5,6 +5,11 @@ import * as Plot from "@observablehq/plot";
 export const INK = "#1d2733";
 export const MUTED = "#5a6675";
 export const FAINT = "#c9d0d8";
+/** What is not significant, or only there to compare with. */
+export const GREY = "#aab3bd";
+
+/** A result that has no direction. */
+export const ACCENT = "#0b7a75";
 
 /** On, higher, gained. */
 export const WARM = "#bb3a2c";

@@ -24,6 +24,8 @@ export interface Graph {
   /** The most important first: where labels collide, theirs stay. */
   nodes: GraphNode[];
   edges: GraphEdge[];
+  /** For labels longer than genes' names. */
+  edgeLength?: number;
 }
 
 export type PlacedNode = GraphNode & { x: number; y: number };
@@ -132,13 +134,16 @@ function pack(components: Component[]) {
 }
 
 /** The same graph always gets the same places. */
-export function layOut({ nodes, edges }: Graph): PlacedNode[] {
+export function layOut({ nodes, edges, edgeLength }: Graph): PlacedNode[] {
   const placed = nodes.map((node) => ({ ...node, x: NaN, y: NaN }));
   const components = componentsOf(placed, edges);
   for (const component of components) {
     // A dense module needs longer edges, or it shrinks to a knot.
     const density = component.edges.length / component.nodes.length;
-    arrange(component, (nodes.length < 40 ? 80 : 34) * Math.sqrt(Math.max(1, density)));
+    arrange(
+      component,
+      (edgeLength ?? (nodes.length < 40 ? 80 : 34)) * Math.sqrt(Math.max(1, density)),
+    );
   }
   pack(components);
   dropCollidingLabels(placed);

@@ -20,19 +20,22 @@ export function Headline({ finding, children }: Props) {
 interface NothingProps {
   job: Job;
   finding: string;
+  /** What is shown in place of findings, where that is not the best candidates. */
+  children?: ComponentChildren;
   /** What else would add power, beside more samples. */
   advice: string[];
 }
 
 /** An empty result, which is a normal one. */
-export function NothingFound({ job, finding, advice }: NothingProps) {
+export function NothingFound({ job, finding, advice, children }: NothingProps) {
   const [smallest] = [...job.stages].sort((a, b) => a.count - b.count);
   return (
     <div class="headline empty">
       <p class="finding">{finding}</p>
       <p>
-        The best candidates are shown, marked as not significant: chance could explain them. That is
-        no proof that nothing changes. These would add power:
+        {children ??
+          "The best candidates are shown, marked as not significant: chance could explain them. That is no proof that nothing changes."}{" "}
+        These would add power:
       </p>
       <ul>
         {smallest && (

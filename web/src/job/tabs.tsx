@@ -5,6 +5,7 @@ import { token } from "../api/token";
 import { Copyable } from "../components/buttons";
 import { Select } from "../components/controls";
 import { Card, Facts } from "../components/layout";
+import { Loaded } from "../components/Loaded";
 import { MethodChoices } from "../components/MethodChoices";
 import { acceptsJob } from "../form/references";
 import { cell, duration, label, time } from "../format";
@@ -13,6 +14,7 @@ import { viewOf } from "../views/registry";
 import type { Result, ViewTab } from "../views/view";
 import { curlCommand, givenParameters, methodsParagraph, parameterText } from "./describe";
 import { ResultTable } from "./ResultTable";
+import { useSources } from "./sources";
 import type { Job, Method } from "../api/types";
 
 export function Summary({ job, method }: Result) {
@@ -65,6 +67,7 @@ export function Repeat({ job }: { job: Job }) {
 function Methods(result: Result) {
   const { job, method, dataset } = result;
   const { Headline, procedure } = viewOf(method);
+  const sources = useSources(job, method);
   const given = givenParameters(job);
   const parameters = method.parameters
     .filter(({ name }) => name in given)
@@ -73,7 +76,18 @@ function Methods(result: Result) {
   return (
     <>
       <Card title="Methods paragraph" help="A draft for your paper.">
-        <Copyable text={methodsParagraph(job, method, dataset, procedure?.(job))} />
+        <Loaded from={sources}>
+          {(text) => (
+            <Copyable
+              text={methodsParagraph(
+                job,
+                method,
+                dataset,
+                [procedure?.(job), text].join(" ").trim(),
+              )}
+            />
+          )}
+        </Loaded>
       </Card>
       {Headline && <Summary {...result} />}
       <Card

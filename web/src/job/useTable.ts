@@ -8,6 +8,11 @@ export function useTable<Item = Row>(job: Job, table: string, query?: Query) {
   return useApi<List<Item>>(withQuery(`jobs/${job.id}/${table}`, query));
 }
 
+/** All rows that match. For tables that have at most one row for each gene or sample. */
+export function useWholeTable<Item = Row>(job: Job, table: string, query?: Query) {
+  return useApi<List<Item>>(withQuery(`jobs/${job.id}/${table}`, query), { whole: true });
+}
+
 /** A table's search, filters, order and page. The address holds them as "TABLE.SETTING". */
 export function useTableSettings(table: string) {
   const prefix = `${table}.`;

@@ -6,18 +6,18 @@ import type { Job, Row, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { WithFigure } from "../../components/WithFigure";
 import { STATE_NAMES, statesOf } from "../../components/ProfileBadge";
-import { FAINT, INK, MUTED } from "../../figures/colors";
+import { FAINT, MUTED } from "../../figures/colors";
 import { heading, plot, stacked } from "../../figures/drawing";
 import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { legend } from "../../figures/legend";
-import { stageSpans } from "../../figures/samples";
+import { samplePoints, stageAxis, stripMarks } from "../../figures/strip";
 import { geneName, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
 import type { Result } from "../view";
-import { bandMarks, stageAxis } from "./marks";
+import { bandMarks } from "./marks";
 import { type Band, bandOf, className, STATE_KEYS, stateColor, useSelection } from "./selection";
 
 type GeneData = TestedValues & { band: Band };
@@ -31,30 +31,19 @@ interface GeneRow {
   switch_q: number;
 }
 
-function pointsOf({ stages, samples, genes, band }: GeneData) {
-  return stageSpans(stages).flatMap((span, place) =>
-    samples.slice(span.start, span.start + span.count).flatMap((sample, index) => {
-      const value = genes[0]?.values[span.start + index];
-      if (value == null) return [];
-      const state = value > band.high ? 1 : value < band.low ? -1 : 0;
-      return [{ sample, stage: span.name, place, value, state }];
-    }),
-  );
+function pointsOf(data: GeneData) {
+  const { low, high } = data.band;
+  return samplePoints(data).map((point) => ({
+    ...point,
+    state: point.value > high ? 1 : point.value < low ? -1 : 0,
+  }));
 }
 
 type Point = ReturnType<typeof pointsOf>[number];
 
-/** Steps of the golden ratio spread points of neighbouring values evenly, and alike every time. */
-const spread = (rank: number) => 0.56 * (((0.5 + rank * 0.618034) % 1) - 0.5);
-
 function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
-  const points = pointsOf(data).sort((a, b) => a.place - b.place || a.value - b.value);
   const states = statesOf(row.profile);
   const axis = stageAxis(data.stages, width - 72);
-  const means = states.map((_, place) => {
-    const own = points.filter((point) => point.place === place);
-    return own.reduce((sum, point) => sum + point.value, 0) / own.length;
-  });
   const chart = plot({
     width,
     height: 340 + axis.marginBottom,
@@ -66,21 +55,9 @@ function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
     marks: [
       Plot.frame({ stroke: FAINT }),
       ...bandMarks(data.band),
-      Plot.dot(points, {
-        x: (point: Point, rank: number) => point.place + spread(rank),
-        y: "value",
-        r: points.length > 300 ? 2.5 : 4,
+      ...stripMarks(pointsOf(data), {
         fill: (point: Point) => stateColor(point.state),
-        fillOpacity: 0.85,
         stroke: (point: Point) => (point.state ? "white" : MUTED),
-        strokeWidth: 0.6,
-        title: (point: Point) => `${point.sample}\n${number(point.value)}`,
-      }),
-      Plot.ruleY(means, {
-        x1: (_, place: number) => place - 0.36,
-        x2: (_, place: number) => place + 0.36,
-        stroke: INK,
-        strokeWidth: 2,
       }),
       Plot.text(states, {
         x: (_, place: number) => place,

@@ -9,9 +9,10 @@ import { describeProfile, STATE_NAMES, statesOf } from "../../components/Profile
 import { FAINT, INK, MUTED } from "../../figures/colors";
 import { flowed, heading, plot, stacked } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
+import { stageAxis } from "../../figures/strip";
 import { count, counted, geneName } from "../../format";
 import type { Result } from "../view";
-import { bandMarks, stageAxis } from "./marks";
+import { bandMarks } from "./marks";
 import * as bsm from "./selection";
 
 type Means = (number | null)[];

@@ -1,23 +1,28 @@
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import { go, jobLink, setQuery, useQuery } from "../../address";
+import type { Query } from "../../api/client";
 import type { Job, Row } from "../../api/types";
+import { Downloads } from "../../components/buttons";
 import { Controls, Search, Select } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { INK } from "../../figures/colors";
 import { gridOf } from "../../figures/export";
+import { FilePrefix } from "../../figures/Figure";
 import type { Key } from "../../figures/legend";
 import type { Graph } from "../../figures/graphLayout";
 import { Network } from "../../figures/Network";
+import { fileName } from "../../files";
 import { count, counted, shortened } from "../../format";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
+import { Best } from "../Best";
 import type { Result } from "../view";
 import * as pairs from "./pair";
 
 const HUB_DEGREE = 5;
 const MOST_LABELS = 180;
-const GENE_COLOR = "#98a3b0";
+export const GENE_COLOR = "#98a3b0";
 
 function graphOf(found: pairs.Pair[], colors?: Map<string, string>): Graph {
   const genes = new Map<string, { name: string; degree: number }>();
@@ -51,18 +56,34 @@ interface Props {
   title: string;
   caption: string;
   controls?: ComponentChildren;
+  /** The network as files for other programs: the job to ask, and the filters that select it. */
+  files?: { job: Job; query: Query };
   /** Colours by gene, in place of those for hubs. Keep the map the same object (useMemo). */
   coloring?: { colors: Map<string, string>; keys: Key[] };
 }
 
 /** Any list of pairs as a network. */
-export function PairGraph({ job, found, caption, coloring, ...figure }: Props) {
+export function PairGraph({ job, found, caption, coloring, controls, files, ...figure }: Props) {
   const colors = coloring?.colors;
   const graph = useMemo(() => graphOf(found, colors), [found, colors]);
+  const name = fileName(useContext(FilePrefix), figure.title);
   const hubKey = { label: `hub: ${HUB_DEGREE} or more pairs here`, color: INK };
   return (
     <Network
       {...figure}
+      controls={
+        <div class="spread">
+          {controls ?? <span />}
+          {files && (
+            <Downloads
+              path={`jobs/${files.job.id}/network`}
+              query={files.query}
+              name={name}
+              formats={{ graphml: "GraphML", cyjs: "Cytoscape JSON" }}
+            />
+          )}
+        </div>
+      }
       graph={graph}
       keys={[...pairs.directionKeys(job, "line", "dashed"), ...(coloring?.keys ?? [hubKey])]}
       caption={
@@ -81,16 +102,13 @@ export function PairGraph({ job, found, caption, coloring, ...figure }: Props) {
   );
 }
 
-const LIMITS = ["50", "150", "500", "1000"];
+export const NETWORK_LIMITS = [50, 150, 500, 1000];
 
 export function PairNetwork(result: Result) {
   const { job, method } = result;
   const { gene = "", direction = "", limit = "150" } = useQuery();
-  const loading = useTable<pairs.Pair>(job, "pairs", {
-    ...pairs.bestPairs(job, Number(limit)),
-    gene,
-    direction,
-  });
+  const query = { ...pairs.bestPairs(job, Number(limit)), gene, direction };
+  const loading = useTable<pairs.Pair>(job, "pairs", query);
   const columns = method.tables.find(({ name }) => name === "pairs")?.columns;
   const controls = (
     <Controls>
@@ -103,12 +121,7 @@ export function PairNetwork(result: Result) {
           onChange={(value) => setQuery({ direction: value })}
         />
       )}
-      <Select
-        label="Show"
-        value={limit}
-        options={LIMITS.map((value) => [value, `the best ${count(Number(value))}`])}
-        onChange={(value) => setQuery({ limit: value })}
-      />
+      <Best value={limit} limits={NETWORK_LIMITS} />
       {gene && (
         <a class="button" href={jobLink(job, "network", { direction, limit })}>
           Whole network
@@ -130,6 +143,7 @@ export function PairNetwork(result: Result) {
               found={items}
               title={(gene ? `Neighbourhood of ${centre}` : "Network") + warning}
               controls={controls}
+              files={{ job, query }}
               caption={`${part}${counted(total, kind)}${gene && ` with ${centre}`}.`}
             />
           );

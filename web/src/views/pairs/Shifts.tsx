@@ -3,7 +3,7 @@ import { go } from "../../address";
 import { both, useApi } from "../../api/hooks";
 import type { Job } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
-import { FAINT, MUTED } from "../../figures/colors";
+import { FAINT, GREY, MUTED } from "../../figures/colors";
 import { flowed, onPick, plot } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
 import { legend } from "../../figures/legend";
@@ -19,7 +19,6 @@ interface Background {
 }
 
 const MOST_PAIRS = 2000;
-const GREY = "#aab3bd";
 
 function drawShifts(width: number, job: Job, found: pairs.Pair[], background: Background) {
   const side = Math.min(width, 580);

@@ -1,0 +1,45 @@
+// The earlier jobs and the gene sets that a job builds on.
+
+import { ALL, withQuery } from "../api/client";
+import { both, type Loading, useApi } from "../api/hooks";
+import type { GeneSets, Job, List, Method } from "../api/types";
+import { counted } from "../format";
+import { describeJob } from "./describe";
+
+/** Sentences that name them. Lists are asked for, since a source may have been deleted. */
+export function useSources(job: Job, method: Method): Loading<string> {
+  const idsOf = (...types: string[]) =>
+    method.parameters
+      .filter(({ type }) => types.includes(type))
+      .flatMap(({ name }) => job.parameters[name] ?? []);
+  const [jobIds, collectionIds] = [idsOf("job", "jobs"), idsOf("gene_sets")];
+  const jobs = useApi<List<Job>>(jobIds.length ? withQuery("jobs", { limit: ALL }) : null);
+  const collections = useApi<List<GeneSets>>(
+    collectionIds.length ? withQuery("gene-sets", { limit: ALL }) : null,
+  );
+  const sentences = [
+    ...(jobs.data?.items ?? [])
+      .filter(({ id }) => jobIds.includes(id))
+      .reverse()
+      .map((one) => {
+        const place = one.dataset === job.dataset ? "" : ", on another data set";
+        return `Job ${one.id} was ${describeJob(one)}${place}.`;
+      }),
+    ...(collections.data?.items ?? [])
+      .filter(({ id }) => collectionIds.includes(id))
+      .map(
+        ({ name, set_count, sha256 }) =>
+          `The gene sets were ${name} (${counted(set_count, "set")}; SHA-256 ${sha256}).`,
+      ),
+  ];
+  return { ...both(jobs, collections), data: sentences.join(" ") };
+}
+
+/** "the 215 best genes of job 3", for a job with the parameters `job` and `top`. */
+export function takenRows({ parameters: { job, top } }: Job, nouns: string): string {
+  const which =
+    typeof top === "number"
+      ? counted(top, `best of the ${nouns}`, `best ${nouns}`)
+      : `significant ${nouns}`;
+  return `the ${which} of job ${job as string}`;
+}

@@ -1,0 +1,153 @@
+import * as Plot from "@observablehq/plot";
+import { go, setQuery, useQuery } from "../../address";
+import type { Job } from "../../api/types";
+import { Controls, Select } from "../../components/controls";
+import { Loaded } from "../../components/Loaded";
+import { COOL, FAINT, GREY, MUTED, WARM } from "../../figures/colors";
+import { onPick, plot, stacked, textWidth } from "../../figures/drawing";
+import { gridOf } from "../../figures/export";
+import { Figure } from "../../figures/Figure";
+import { type Key, legend } from "../../figures/legend";
+import { count, counted, geneName, number, shortened } from "../../format";
+import { fdrOf, stageNames } from "../../job/describe";
+import { useWholeTable } from "../../job/useTable";
+import { geneLink } from "../bsm/Genes";
+import type { Result } from "../view";
+import type { TestedGene } from "./Genes";
+
+interface Point {
+  gene: TestedGene;
+  x: number;
+  y: number;
+  isSignificant: boolean;
+}
+
+const HEIGHT = 480;
+const MOST_NAMES = 16;
+
+function pointsOf(genes: TestedGene[], fdr: number, byStatistic: boolean): Point[] {
+  return genes.flatMap((gene) => {
+    if (gene.change === null || gene.statistic === null) return [];
+    const y = byStatistic ? Math.abs(gene.statistic) : -Math.log10(gene.p);
+    return [{ gene, x: gene.change, y, isSignificant: gene.q <= fdr }];
+  });
+}
+
+type Place = (point: Point) => [x: number, y: number];
+
+/** A point under a better one adds nothing to see, and 50,000 of them would make the page slow. */
+function uncovered(points: Point[], place: Place): Point[] {
+  const taken = new Set<string>();
+  return points.filter((point) => {
+    const [x, y] = place(point);
+    const cell = `${Math.round(x / 2)} ${Math.round(y / 2)} ${point.isSignificant}`;
+    return !taken.has(cell) && taken.add(cell);
+  });
+}
+
+const nameOf = ({ gene }: Point) => shortened(geneName(gene), 16);
+
+/** The best points whose names, set above them, touch no other name. */
+function named(points: Point[], place: Place): Point[] {
+  const chosen: Point[] = [];
+  for (const point of points.slice(0, 5 * MOST_NAMES)) {
+    const [x, y] = place(point);
+    const touches = (other: Point) =>
+      Math.abs(place(other)[1] - y) < 16 &&
+      Math.abs(place(other)[0] - x) < (textWidth(nameOf(point)) + textWidth(nameOf(other))) / 2 + 4;
+    if (chosen.length < MOST_NAMES && !chosen.some(touches)) chosen.push(point);
+  }
+  return chosen;
+}
+
+function drawVolcano(width: number, job: Job, points: Point[], yLabel: string) {
+  const [first, last] = [stageNames(job)[0], stageNames(job).at(-1)];
+  const reach = 1.12 * (points.reduce((most, { x }) => Math.max(most, Math.abs(x)), 0) || 1);
+  const top = 1.08 * (points.reduce((most, { y }) => Math.max(most, y), 0) || 1);
+  const place: Place = ({ x, y }) => [(x / reach / 2) * (width - 72), (y / top) * (HEIGHT - 48)];
+  const significant = points.filter((point) => point.isSignificant);
+  const drawn = uncovered(points, place).reverse();
+  const chart = plot({
+    width,
+    height: HEIGHT,
+    marginTop: 4,
+    x: { label: `Mean in ${last} less mean in ${first}`, domain: [-reach, reach], ticks: 8 },
+    y: { label: yLabel, domain: [0, top], insetBottom: 4, ticks: 6 },
+    color: { type: "identity" },
+    marks: [
+      Plot.frame({ stroke: FAINT }),
+      Plot.ruleX([0], { stroke: FAINT }),
+      Plot.dot(drawn, {
+        x: "x",
+        y: "y",
+        r: points.length > 1000 ? 2.2 : 3.2,
+        fill: ({ x, isSignificant }: Point) => (isSignificant ? (x > 0 ? WARM : COOL) : GREY),
+        fillOpacity: 0.65,
+        title: ({ gene, x }: Point) =>
+          `${geneName(gene)}\nchange ${number(x)}, q = ${number(gene.q)}`,
+        render: onPick(drawn, ({ gene }) => go(geneLink(job, gene))),
+      }),
+      Plot.text(named(significant.length ? significant : points.slice(0, 5), place), {
+        x: "x",
+        y: "y",
+        text: nameOf,
+        dy: -10,
+        fontSize: 11,
+        fill: significant.length ? "currentColor" : MUTED,
+        stroke: "white",
+        strokeWidth: 2.5,
+        pointerEvents: "none",
+      }),
+    ],
+  });
+  const higher = significant.filter(({ x }) => x > 0).length;
+  const keys: Key[] = [
+    { label: `lower in ${last} (${count(significant.length - higher)})`, color: COOL },
+    { label: `higher in ${last} (${count(higher)})`, color: WARM },
+    { label: `not significant (${count(points.length - significant.length)})`, color: GREY },
+  ];
+  return stacked(legend(width, significant.length ? keys : keys.slice(2)), chart);
+}
+
+export function Volcano({ job }: Result) {
+  const byStatistic = useQuery().height === "statistic";
+  const genes = useWholeTable<TestedGene>(job, "genes", { max_q: 1 });
+  const controls = (
+    <Controls>
+      <Select
+        label="Height"
+        value={byStatistic ? "statistic" : "p"}
+        options={[["p", "p-value"], "statistic"]}
+        onChange={(height) => setQuery({ height })}
+      />
+    </Controls>
+  );
+  return (
+    <Loaded from={genes}>
+      {({ items }) => {
+        const points = pointsOf(items, fdrOf(job), byStatistic);
+        const atFloor = items.filter(({ p }) => p === items[0]?.p).length;
+        const remarks = [
+          `Each point is a gene, in colour where q ≤ ${fdrOf(job)}.`,
+          job.stages.length > 2 &&
+            "The test uses all stages, so a gene that changes only in a middle one stands high near the centre.",
+          !byStatistic &&
+            atFloor > 2 &&
+            `${counted(atFloor, "gene")} share the lowest p-value; the statistic may tell them apart.`,
+          points.length < items.length &&
+            `Not drawn: ${counted(items.length - points.length, "gene")} that the test cannot judge.`,
+        ];
+        const yLabel = byStatistic ? "Size of the statistic" : "−log10 p";
+        return (
+          <Figure
+            title="Volcano plot"
+            controls={controls}
+            caption={remarks.filter(Boolean).join(" ")}
+            draw={(width) => drawVolcano(Math.min(width, 860), job, points, yLabel)}
+            data={() => gridOf(items)}
+          />
+        );
+      }}
+    </Loaded>
+  );
+}
