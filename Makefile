@@ -110,8 +110,10 @@ $(BUILD)/%_test: $(BUILD)/%_test.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
 	@$(COMPILE) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -lcurl -o $@
 
 # GLib's own allocator would hide faults from the sanitizers.
+# OpenBLAS gets one thread, as it does in the program.
 run_each = @failed=; for test in $(1); do echo "== $$test"; \
-	G_SLICE=always-malloc ONCOSTAGE_PROGRAM=$(PROGRAM) $$test || failed="$$failed $$test"; done; \
+	G_SLICE=always-malloc OPENBLAS_NUM_THREADS=1 ONCOSTAGE_PROGRAM=$(PROGRAM) $$test || \
+	failed="$$failed $$test"; done; \
 	[ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
 
 test-unit: $(UNIT_TESTS)

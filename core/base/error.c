@@ -21,6 +21,11 @@ static void oncostage_error_private_clear(OncostageErrorPrivate *detail) {
 
 G_DEFINE_EXTENDED_ERROR(OncostageError, oncostage_error)
 
+/* Before there are threads: ThreadSanitizer cannot see the lock that GLib takes for it. */
+__attribute__((constructor)) static void register_error(void) {
+    oncostage_error_quark();
+}
+
 /* Messages quote users' bytes, and must stay valid text wherever they are shown. */
 G_GNUC_PRINTF(3, 0)
 static void set_error(GError **error, ErrorCode code, const char *format, va_list arguments) {

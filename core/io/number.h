@@ -28,8 +28,10 @@ enum { NUMBER_OVERREAD = 8 };
 const char *scan_fraction(const char *start, const char *at, uint64_t digits, char mark,
                           double *value);
 
-/* Appends a run of digits to *digits, eight at a time, and returns its end. */
-static inline const char *scan_digits(const char *at, uint64_t *digits) {
+/* Appends a run of digits to *digits, eight at a time, and returns its end. What it reads past the
+ * run may be another thread's row, and is shifted out unused. */
+__attribute__((no_sanitize("thread"))) static inline const char *scan_digits(const char *at,
+                                                                             uint64_t *digits) {
     static const uint32_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
     const uint64_t each = 0x0101010101010101;
     for (;;) {
