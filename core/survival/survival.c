@@ -100,7 +100,7 @@ static double cross_validate(const Analysis *analysis, const size_t *order, int 
 }
 
 static size_t *unshuffled(size_t count) {
-    size_t *order = g_new(size_t, count);
+    size_t *order = g_new0(size_t, count);
     for (size_t i = 0; i < count; i++)
         order[i] = i;
     return order;

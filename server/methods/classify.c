@@ -1,5 +1,7 @@
 #include "core/signature/classify.h"
 
+#include <string.h>
+
 #include "core/prep/design_steps.h"
 #include "core/prep/patients.h"
 #include "server/methods/rechoose.h"
@@ -72,6 +74,12 @@ static bool read_options(Run *run, const Design *design, size_t *patients, Class
     if (!names)
         return false;
     size_t count = code_levels(design, (const char **)names, patients);
+    /* A job's many small blocks are its patients, whatever their column is called. */
+    if (count == design->sample_count && design->block_count >= run_count(run, "folds") &&
+        !run_has(run, "patient_column")) {
+        memcpy(patients, design->blocks, count * sizeof *patients);
+        count = design->block_count;
+    }
     *options = (ClassifyOptions){MIN(run_count(run, "folds"), count), run_count(run, "size"),
                                  run_count(run, "seed"), patients};
     if (count < design->sample_count)

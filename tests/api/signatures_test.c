@@ -22,12 +22,12 @@ static const char *notes_of(TestService *service, const json_t *job) {
  * samples `step` apart. */
 static const char *upload_noise(TestService *service, uint64_t seed, size_t step) {
     g_autoptr(GString) matrix = g_string_new("gene");
-    g_autoptr(GString) sheet = g_string_new("sample\tstage\tos_months\tos_event\n");
+    g_autoptr(GString) sheet = g_string_new("sample\tstage\tos_months\tos_event\tcase\n");
     for (size_t i = 0; i < 60; i++) {
         size_t s = i * step % 60;
         g_string_append_printf(matrix, "\ts%zu", s);
-        g_string_append_printf(sheet, "s%zu\t%s\t%zu\t%s\n", s, s < 30 ? "early" : "late",
-                               (s < 30 ? 40 : 1) + s % 11, s % 4 ? "Dead" : "Alive");
+        g_string_append_printf(sheet, "s%zu\t%s\t%zu\t%s\tc%zu\n", s, s < 30 ? "early" : "late",
+                               (s < 30 ? 40 : 1) + s % 11, s % 4 ? "Dead" : "Alive", s % 30);
     }
     for (size_t g = 0; g < 400; g++) {
         g_string_append_printf(matrix, "\ng%zu", g);
@@ -105,6 +105,20 @@ TEST(genes_chosen_from_noise_neither_classify_nor_predict) {
         assert_near(apparent, 0.85, 0.15);
         assert_near(accuracy, 0.5, 0.08);
         assert_near(concordance, 0.5, 0.06);
+    }
+}
+
+TEST(a_jobs_blocks_stay_together_in_the_folds) {
+    TestService *service = *state;
+    const char *noise = upload_noise(service, 1, 1);
+    json_t *job = run_job(service, noise, "bsm", "{'blocks': 'case', 'permutations': 10}");
+    json_t *classified = follow(service, noise, "classify", job, "'top': 5");
+    for (int s = 0; s < 30; s++) {
+        json_t *one =
+            job_rows(service, classified, service_text(service, "predictions?sample=s%d", s));
+        json_t *other =
+            job_rows(service, classified, service_text(service, "predictions?sample=s%d", s + 30));
+        assert_int_equal(number_at(one, "0.fold"), number_at(other, "0.fold"));
     }
 }
 
@@ -197,6 +211,7 @@ int main(void) {
         cmocka_unit_test(the_usual_tests_find_kims_markers_within_patients),
         cmocka_unit_test(tomlinss_signature_classifies_as_the_paper_says),
         cmocka_unit_test(genes_chosen_from_noise_neither_classify_nor_predict),
+        cmocka_unit_test(a_jobs_blocks_stay_together_in_the_folds),
         cmocka_unit_test(the_order_of_the_samples_changes_no_byte),
         cmocka_unit_test(stromal_genes_predict_survival_in_ohs_study),
         cmocka_unit_test(a_signature_carries_over_by_symbol),
