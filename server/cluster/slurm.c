@@ -135,6 +135,13 @@ static char *array_option(const GArray *shards) {
     return g_string_free(option, FALSE);
 }
 
+/* Slurm reads the whole path as a pattern. */
+static char *output_option(const char *folder, size_t step) {
+    g_autoptr(GString) escaped = g_string_new(folder);
+    g_string_replace(escaped, "%", "%%", 0);
+    return g_strdup_printf("--output=%s/step-%zu-%%a.log", escaped->str, step);
+}
+
 /* Returns the array's id. `after` is that of the one before, or NULL. */
 static char *submit_step(const Batch *batch, size_t step, const GArray *shards, const char *after,
                          GStrv options, GError **error) {
@@ -151,7 +158,7 @@ static char *submit_step(const Batch *batch, size_t step, const GArray *shards, 
                    name_option("--job-name", batch->folder),
                    array_option(shards),
                    g_strconcat("--chdir=", batch->folder, NULL),
-                   g_strdup_printf("--output=step-%zu-%%a.log", step),
+                   output_option(batch->folder, step),
                    g_build_filename(batch->folder, SCRIPT, NULL),
                    machine_program(),
                    g_strdup("shard"),
