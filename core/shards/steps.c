@@ -3,7 +3,8 @@
 #include "core/pairs/search.h"
 
 /* Where the early rounds end, in multiples of the number of maxima that make a bar. */
-static const double ROUND_ENDS[] = {1.2, 4};
+static const double ROUND_ENDS[] = {1.3, 2.6, 6.6};
+G_STATIC_ASSERT(2 * G_N_ELEMENTS(ROUND_ENDS) + 3 <= MAX_STEPS);
 /* The sums over all partners take as long as this many labellings. */
 static const double PARTNER_LABELLINGS = 20;
 /* A shard is worth starting if its work takes this many times as long as its start. */
@@ -72,8 +73,9 @@ Steps steps_plan(const Ledger *ledger, size_t width) {
         longest = fmax(longest, step->merges ? 0 : span_seconds(ledger, step->span));
     for (Step *step = steps.steps; step < steps.steps + steps.count; step++) {
         double seconds = span_seconds(ledger, step->span);
-        double wanted = fmax(ceil(seconds / longest * (double)width),
-                             seconds / start_seconds(ledger->data) / LEAST_YIELD);
+        /* No shard takes over twice as long as those of the longest step. */
+        double needed = ceil(seconds / longest * (double)width / (seconds < longest ? 2 : 1));
+        double wanted = fmax(needed, seconds / start_seconds(ledger->data) / LEAST_YIELD);
         if (!step->merges)
             step->shard_count = MIN((size_t)wanted, MIN(width, step->span.end - step->span.first));
     }

@@ -9,7 +9,7 @@
 
 #include "core/pairs/ledger.h"
 
-enum { MAX_STEPS = 8 };
+enum { MAX_STEPS = 9 };
 
 typedef struct {
     Span span;

@@ -74,7 +74,7 @@ def shuffle_cost(folder, genes=10000, samples=1000, permutations=200, controls=2
 
 def estimate(cost, cores, genes=60000, samples=1000):
     """By the formula of docs/cluster.md, for the default parameters."""
-    turns = NULLS / cores + sum(math.ceil(step / cores) for step in (60, 140, 800, 1, 100))
+    turns = NULLS / cores + sum(math.ceil(step / cores) for step in (65, 65, 200, 670, 1, 100))
     figure(f"estimate, not measured: {genes} x {samples} on {cores} core(s)",
            cost * math.comb(genes, 2) * samples * turns / 60, "min")
 
