@@ -2,7 +2,21 @@
 
 #include "core/pairs/partners.h"
 
+Ledger ledger_of(const PairData *data, const Rule *rule, SearchOptions options) {
+    size_t bytes = data->gene_count * sizeof(Bars);
+    return (Ledger){data,
+                    rule->statistic,
+                    {rule->skipped[0], rule->skipped[1]},
+                    options,
+                    .bars = rule->bars ? g_memdup2(rule->bars, bytes) : g_malloc0(bytes)};
+}
+
+Rule ledger_rule(const Ledger *ledger) {
+    return (Rule){ledger->statistic, ledger->bars, {ledger->skipped[0], ledger->skipped[1]}};
+}
+
 void ledger_clear(Ledger *ledger) {
+    g_clear_pointer(&ledger->counts, g_free);
     g_clear_pointer(&ledger->sums, g_free);
     g_clear_pointer(&ledger->bars, g_free);
     g_clear_pointer(&ledger->maxima, maxima_free);
@@ -13,7 +27,8 @@ size_t pass_length(const Ledger *ledger, PassKind pass) {
     const size_t lengths[] = {[PASS_PARTNERS] = (ledger->data->gene_count + PANEL - 1) / PANEL,
                               [PASS_BARS] = ledger->options.permutations,
                               [PASS_OBSERVED] = 1,
-                              [PASS_CONTROLS] = ledger->options.controls};
+                              [PASS_CONTROLS] = ledger->options.controls,
+                              [PASS_COUNTS] = ledger->counter.shuffles};
     return lengths[pass];
 }
 
@@ -35,12 +50,14 @@ static bool begin_maxima(Ledger *ledger, size_t shuffles, GError **error) {
 bool ledger_begin(Ledger *ledger, PassKind pass, size_t units, GError **error) {
     if (pass == PASS_PARTNERS)
         ledger->sums = g_new0(PartnerSums, pass_length(ledger, pass) * PANEL);
+    if (pass == PASS_COUNTS)
+        ledger->counts = g_new0(uint64_t, ledger->counter.count_length);
     return pass != PASS_BARS || begin_maxima(ledger, units, error);
 }
 
 bool ledger_add(Ledger *ledger, Span span, Task task, GError **error) {
     const PairData *data = ledger->data;
-    Rule rule = {ledger->statistic, ledger->bars, {ledger->skipped[0], ledger->skipped[1]}};
+    Rule rule = ledger_rule(ledger);
     Shuffles shuffles = {ledger->options.seed, span.first, span.end - span.first};
     switch (span.pass) {
     case PASS_PARTNERS:
@@ -50,6 +67,8 @@ bool ledger_add(Ledger *ledger, Span span, Task task, GError **error) {
     case PASS_OBSERVED:
         ledger->ranking = ranking_observe(data, &rule, ledger->options.max_pairs, task, error);
         return ledger->ranking;
+    case PASS_COUNTS:
+        return ledger->counter.add(ledger, span, task, error);
     default:
         shuffles.first += ledger->options.permutations;
         return ranking_add_controls(ledger->ranking, data, &rule, shuffles, task, error);

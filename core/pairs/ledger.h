@@ -13,12 +13,13 @@ typedef struct {
     size_t max_pairs;
 } SearchOptions;
 
-/* The last three follow each other. The first stands alone, and needs only the data. */
+/* The middle three make a search. The first needs only the data. */
 typedef enum {
     PASS_PARTNERS, /* a unit is a panel of genes */
     PASS_BARS,     /* a shuffle */
     PASS_OBSERVED, /* the one observed labelling */
     PASS_CONTROLS, /* a shuffle */
+    PASS_COUNTS,   /* a shuffle of the ledger's Counter */
 } PassKind;
 
 typedef struct {
@@ -26,19 +27,33 @@ typedef struct {
     size_t first, end;
 } Span;
 
+typedef struct Ledger Ledger;
+
+/* A pass against fixed bars that a method defines itself, and whose results are counts. */
 typedef struct {
+    bool (*add)(Ledger *ledger, Span span, Task task, GError **error);
+    size_t shuffles, count_length;
+    double observed[2]; /* what the shuffles are compared with */
+} Counter;
+
+struct Ledger {
     const PairData *data;
     const Statistic *statistic;
     bool skipped[MAX_DIRECTIONS];
     SearchOptions options;
+    Counter counter;
 
     /* It owns the rest. */
     PartnerSums *sums;
     Bars *bars; /* by gene. Until PASS_BARS is complete, lower bounds such as 0 */
     Maxima *maxima;
     Ranking *ranking;
-} Ledger;
+    uint64_t *counts;
+};
 
+/* With a copy of the rule's bars, or bars of 0 if it has none. */
+Ledger ledger_of(const PairData *data, const Rule *rule, SearchOptions options);
+Rule ledger_rule(const Ledger *ledger);
 void ledger_clear(Ledger *ledger);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ledger, ledger_clear)
 

@@ -65,11 +65,9 @@ bool search_pairs(const PairData *data, const Search *search, const SearchOption
     double bars_end = (double)permutations / whole, observed_end = bars_end + observed / whole;
     double controls_end = 1 - rows / whole;
 
-    g_auto(Ledger) ledger = {
-        data, search->statistic, {search->skipped[0], search->skipped[1]}, *options};
+    Rule rule = {search->statistic, search->bars, {search->skipped[0], search->skipped[1]}};
+    g_auto(Ledger) ledger = ledger_of(data, &rule, *options);
     ledger.options.permutations = permutations;
-    ledger.bars =
-        search->bars ? g_memdup2(search->bars, genes * sizeof(Bars)) : g_new0(Bars, genes);
     *found = (Found){.gene_count = genes};
     if ((!search->bars &&
          !ledger_complete(&ledger, PASS_BARS, task_phase(task, "shuffling labels", 0, bars_end),

@@ -2,7 +2,7 @@
 
 #include "core/rivals/ecf.h"
 #include "core/rivals/fisher.h"
-#include "core/sig/sig.h"
+#include "core/sig/progression.h"
 
 /* This and Terms have no padding, so equal values give equal checksums. */
 typedef struct {
@@ -76,7 +76,10 @@ typedef struct {
     size_t skipped[MAX_DIRECTIONS];
     size_t kind;
     double constants[STAGES];
-    double low, high, origin; /* of DAGA */
+    DagaNull null; /* these four are DAGA's */
+    double low, high, origin;
+    size_t counted_shuffles;
+    double observed[2];
 } Terms;
 
 static bool describe_statistic(const Statistic *statistic, Terms *terms, GError **error) {
@@ -87,6 +90,7 @@ static bool describe_statistic(const Statistic *statistic, Terms *terms, GError 
         terms->constants[stage] = statistic->constants[stage];
     if (terms->kind == DAGA) {
         const DagaStatistic *daga = (const DagaStatistic *)statistic;
+        terms->null = daga->null;
         terms->low = daga->low;
         terms->high = daga->high;
         terms->origin = daga->origin;
@@ -98,16 +102,25 @@ static bool has_fixed_bars(const Terms *terms) {
     return terms->kind != NO_STATISTIC && terms->options.permutations == 0;
 }
 
+static bool has_nulls(const Terms *terms) {
+    return terms->kind == SIG && terms->counted_shuffles > 0;
+}
+
 Parcel *terms_pack(const Ledger *ledger, GError **error) {
     const PairData *data = ledger->data;
     Terms terms = {data->gene_count,
                    {data->sizes[EARLY], data->sizes[LATE]},
                    ledger->options,
-                   {ledger->skipped[0], ledger->skipped[1]}};
+                   {ledger->skipped[0], ledger->skipped[1]},
+                   .counted_shuffles = ledger->counter.shuffles,
+                   .observed = {ledger->counter.observed[0], ledger->counter.observed[1]}};
     if (ledger->statistic && !describe_statistic(ledger->statistic, &terms, error))
         return NULL;
     Parcel *parcel = parcel_new();
     parcel_copy(parcel, &terms);
+    if (has_nulls(&terms))
+        parcel_lend(parcel, ((const SigStatistic *)ledger->statistic)->nulls, data->gene_count,
+                    sizeof(Null));
     if (has_fixed_bars(&terms))
         parcel_lend(parcel, ledger->bars, data->gene_count, sizeof(Bars));
     return parcel;
@@ -120,21 +133,26 @@ bool terms_unpack(Replica *replica, Unread *unread, const Kernel *kernel, GError
     replica->data = (PairData){.kernel = kernel,
                                .gene_count = terms.gene_count,
                                .sizes = {terms.sizes[EARLY], terms.sizes[LATE]}};
-    replica->statistic.daga = (DagaStatistic){statistic_of_kind(terms.kind), .low = terms.low,
-                                              .high = terms.high, .origin = terms.origin};
+    replica->statistic.daga = (DagaStatistic){statistic_of_kind(terms.kind), terms.null, terms.low,
+                                              terms.high, terms.origin};
     for (int stage = 0; stage < STAGES; stage++)
         replica->statistic.base.constants[stage] = terms.constants[stage];
-    Bars *bars = g_new0(Bars, terms.gene_count);
-    replica->ledger = (Ledger){&replica->data,
-                               &replica->statistic.base,
-                               {terms.skipped[0], terms.skipped[1]},
-                               terms.options,
-                               .bars = bars};
-    return !has_fixed_bars(&terms) ||
-           parcel_read(unread, bars, terms.gene_count, sizeof(Bars), error);
+    Ledger *ledger = &replica->ledger;
+    Rule rule = {&replica->statistic.base, NULL, {terms.skipped[0], terms.skipped[1]}};
+    *ledger = ledger_of(&replica->data, &rule, terms.options);
+    ledger->counter =
+        progression_counter(terms.counted_shuffles, terms.observed[0], terms.observed[1]);
+    if (has_nulls(&terms)) {
+        replica->statistic.sig.nulls = replica->nulls = g_new(Null, terms.gene_count);
+        parcel_read(unread, replica->nulls, terms.gene_count, sizeof(Null), error);
+    }
+    if (has_fixed_bars(&terms))
+        parcel_read(unread, ledger->bars, terms.gene_count, sizeof(Bars), error);
+    return !*error;
 }
 
 void replica_clear(Replica *replica) {
     ledger_clear(&replica->ledger);
+    g_free(replica->nulls);
     design_free(replica->data.observed.design);
 }

@@ -86,6 +86,14 @@ static bool merge_controls(Ranking *ranking, Span span, Unread *unread, GError *
     return counts;
 }
 
+static bool merge_counts(Ledger *ledger, Unread *unread, GError **error) {
+    const uint64_t *counts =
+        parcel_next(unread, ledger->counter.count_length, sizeof *counts, error);
+    for (size_t i = 0; counts && i < ledger->counter.count_length; i++)
+        ledger->counts[i] += counts[i];
+    return counts;
+}
+
 Parcel *results_pack(const Ledger *ledger, Span span, GError **error) {
     g_autoptr(Parcel) parcel = parcel_new();
     if (span.pass == PASS_PARTNERS)
@@ -96,6 +104,8 @@ Parcel *results_pack(const Ledger *ledger, Span span, GError **error) {
     else if (span.pass == PASS_CONTROLS)
         parcel_lend(parcel, (const void *)ledger->ranking->controls,
                     ledger->ranking->level_count + 1, sizeof(uint64_t));
+    else if (span.pass == PASS_COUNTS)
+        parcel_lend(parcel, ledger->counts, ledger->counter.count_length, sizeof *ledger->counts);
     else if (!pack_maxima(parcel, ledger, span, error))
         return NULL;
     return g_steal_pointer(&parcel);
@@ -110,6 +120,8 @@ bool results_merge(Ledger *ledger, Span span, Unread *unread, GError **error) {
         return merge_maxima(ledger, span, unread, error);
     case PASS_OBSERVED:
         return merge_ranking(ledger, unread, error);
+    case PASS_COUNTS:
+        return merge_counts(ledger, unread, error);
     default:
         return merge_controls(ledger->ranking, span, unread, error);
     }

@@ -42,8 +42,9 @@ static void add_rounds(Steps *steps, const SearchOptions *options) {
 
 static Steps list_steps(const Ledger *ledger) {
     Steps steps = {0};
-    if (!ledger->statistic) {
-        add_step(&steps, PASS_PARTNERS, 0, pass_length(ledger, PASS_PARTNERS), false);
+    if (!ledger->statistic || ledger->counter.add) {
+        PassKind only = ledger->statistic ? PASS_COUNTS : PASS_PARTNERS;
+        add_step(&steps, only, 0, pass_length(ledger, only), false);
         return steps;
     }
     if (ledger->options.permutations)

@@ -22,8 +22,8 @@ typedef struct {
     Step steps[MAX_STEPS];
 } Steps;
 
-/* For the partners, if the ledger has no statistic; else for the search. The longest step gets
- * `width` shards, and the others as many as are worth starting. */
+/* For the partners, if the ledger has no statistic; else for its counter or its search. The longest
+ * step gets `width` shards, and the others as many as are worth starting. */
 Steps steps_plan(const Ledger *ledger, size_t width);
 Span step_shard(const Step *step, size_t index);
 

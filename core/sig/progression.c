@@ -1,5 +1,7 @@
 #include "core/sig/progression.h"
 
+#include <string.h>
+
 enum { PAIRS_PER_STEP = 32 };
 /* Clear of the shuffles that set the job's bars. */
 #define FIRST_SHUFFLE (UINT64_C(1) << 40)
@@ -61,12 +63,15 @@ static Measures swap_stages(Swapping *swapping, Task task, uint64_t *histogram) 
     return (Measures){(double)swapping->kept_again / count, sum / count};
 }
 
+/* The places of a ledger's counts. */
+enum { USEFUL_SHUFFLES, RS_AS_LOW, PS_AS_HIGH, HISTOGRAM, COUNT_LENGTH = HISTOGRAM + PS_BINS };
+
 typedef struct {
     const Rule *rule;
     Task task;
-    Progression *progression;
+    Measures observed;
+    uint64_t *counts;
     Shortlist *best; /* by slot */
-    size_t rs_as_low, ps_as_high;
     GError *error;
 } Shuffling;
 
@@ -79,19 +84,42 @@ static double keep_shuffled(void *context, size_t slot, const Kept *kept) {
 static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index,
                            const Labelling *labelling) {
     Shuffling *shuffling = context;
-    Progression *progression = shuffling->progression;
+    Measures observed = shuffling->observed;
+    uint64_t *counts = shuffling->counts;
     Shortlist *best = &shuffling->best[slot];
     if (!shuffling->error && shortlist_finish(best, &shuffling->error) && best->count > 0) {
         g_autofree double *scores = g_new(double, best->count);
         Swapping swapping = {shuffling->rule, labelling, best->items, best->count, scores};
-        Measures measures = swap_stages(&swapping, shuffling->task, progression->shuffled);
-        progression->useful_shuffles++;
-        shuffling->rs_as_low += measures.rs <= progression->rs;
-        shuffling->ps_as_high +=
-            measures.ps_mean >= progression->ps_mean - TIE * fabs(progression->ps_mean);
+        Measures measures = swap_stages(&swapping, shuffling->task, counts + HISTOGRAM);
+        counts[USEFUL_SHUFFLES]++;
+        counts[RS_AS_LOW] += measures.rs <= observed.rs;
+        counts[PS_AS_HIGH] += measures.ps_mean >= observed.ps_mean - TIE * fabs(observed.ps_mean);
     }
     shortlist_clear(best);
     shortlist_init(best, best->limit);
+}
+
+static bool add_shuffles(Ledger *ledger, Span span, Task task, GError **error) {
+    Rule rule = ledger_rule(ledger);
+    size_t slots = data_slots(ledger->data, task);
+    g_autofree Shortlist *best = g_new(Shortlist, slots);
+    for (size_t slot = 0; slot < slots; slot++)
+        shortlist_init(&best[slot], ledger->options.max_pairs);
+    const double *observed = ledger->counter.observed;
+    Shuffling shuffling = {&rule, task, {observed[0], observed[1]}, ledger->counts, best};
+    Keeper keeper = {&shuffling, keep_shuffled, finish_shuffle};
+    Shuffles shuffles = {ledger->options.seed, FIRST_SHUFFLE + span.first, span.end - span.first};
+    bool ok = keep_pairs(ledger->data, &shuffles, &rule, keeper, task, error) &&
+              task_continues(task, error);
+    for (size_t slot = 0; slot < slots; slot++)
+        shortlist_clear(&best[slot]);
+    if (shuffling.error)
+        g_propagate_error(ok ? error : NULL, shuffling.error);
+    return ok && !shuffling.error;
+}
+
+Counter progression_counter(size_t shuffles, double rs, double ps_mean) {
+    return (Counter){add_shuffles, shuffles, COUNT_LENGTH, {rs, ps_mean}};
 }
 
 static bool observe(const PairData *data, const Rule *rule, const Kept *pairs, size_t count,
@@ -113,22 +141,16 @@ bool progression_run(const PairData *data, const Rule *rule, const Kept *pairs, 
     task = task_phase(task, "shuffling labels", 0, 1);
     if (!observe(data, rule, pairs, count, task, progression, error))
         return false;
-    size_t slots = data_slots(data, task);
-    g_autofree Shortlist *best = g_new(Shortlist, slots);
-    for (size_t slot = 0; slot < slots; slot++)
-        shortlist_init(&best[slot], count);
-    Shuffling shuffling = {rule, task, progression, best};
-    Keeper keeper = {&shuffling, keep_shuffled, finish_shuffle};
-    Shuffles shuffles = {seed, FIRST_SHUFFLE, permutations};
-    bool ok = keep_pairs(data, &shuffles, rule, keeper, task, error) && task_continues(task, error);
-    for (size_t slot = 0; slot < slots; slot++)
-        shortlist_clear(&best[slot]);
+    g_auto(Ledger) ledger = ledger_of(data, rule, (SearchOptions){seed, .max_pairs = count});
+    ledger.counter = progression_counter(permutations, progression->rs, progression->ps_mean);
+    if (!ledger_complete(&ledger, PASS_COUNTS, task, error))
+        return false;
+    memcpy(progression->shuffled, ledger.counts + HISTOGRAM, sizeof progression->shuffled);
+    progression->useful_shuffles = ledger.counts[USEFUL_SHUFFLES];
     double runs = (double)(1 + progression->useful_shuffles);
-    progression->rs_p = (double)(1 + shuffling.rs_as_low) / runs;
-    progression->ps_p = (double)(1 + shuffling.ps_as_high) / runs;
-    if (shuffling.error)
-        g_propagate_error(ok ? error : NULL, shuffling.error);
-    return ok && !shuffling.error;
+    progression->rs_p = (double)(1 + ledger.counts[RS_AS_LOW]) / runs;
+    progression->ps_p = (double)(1 + ledger.counts[PS_AS_HIGH]) / runs;
+    return true;
 }
 
 Progression progression_of_symmetric(size_t count) {

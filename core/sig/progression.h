@@ -2,7 +2,7 @@
  * the progression score (PS) of Mo et al. 2009. */
 #pragma once
 
-#include "core/pairs/keep.h"
+#include "core/pairs/ledger.h"
 
 /* The bins cover every ratio of two p-values. */
 enum { PS_BINS = 1240 };
@@ -27,6 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Progression, progression_clear)
 bool progression_run(const PairData *data, const Rule *rule, const Kept *pairs, size_t count,
                      uint64_t seed, size_t permutations, Task task, Progression *progression,
                      GError **error);
+
+/* The shuffles of progression_run, for a ledger whose `max_pairs` is the count of pairs. */
+Counter progression_counter(size_t shuffles, double rs, double ps_mean);
 
 /* A statistic that does not change when the stages swap keeps every pair again, with the same
  * p-value, in any labelling. */

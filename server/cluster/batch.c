@@ -57,8 +57,16 @@ bool batch_open(Batch *batch, Replica *replica, const Kernel *kernel, GError **e
            parcel_read(&plan->unread, &batch->steps, 1, sizeof(Steps), error);
 }
 
-static bool write_samples(const Batch *batch, const Ledger *ledger, PassKind pass, GError **error) {
-    return write_file(batch, samples_label(pass), samples_pack(ledger->data, pass), error);
+static bool write_samples(const Batch *batch, const Ledger *ledger, GError **error) {
+    bool written[2] = {false, false};
+    for (size_t step = 0; step < batch->steps.count; step++) {
+        PassKind pass = batch->steps.steps[step].span.pass;
+        if (!written[pass_shuffles(pass)] &&
+            !write_file(batch, samples_label(pass), samples_pack(ledger->data, pass), error))
+            return false;
+        written[pass_shuffles(pass)] = true;
+    }
+    return true;
 }
 
 bool batch_create(Batch *batch, const Ledger *ledger, size_t width, GError **error) {
@@ -70,8 +78,7 @@ bool batch_create(Batch *batch, const Ledger *ledger, size_t width, GError **err
         return false;
     parcel_lend(plan, &batch->steps, 1, sizeof(Steps));
     /* The plan comes last, so that it vouches for the rest. */
-    return write_samples(batch, ledger, PASS_OBSERVED, error) &&
-           (!ledger->statistic || write_samples(batch, ledger, PASS_CONTROLS, error)) &&
+    return write_samples(batch, ledger, error) &&
            write_file(batch, (Label){PLAN}, g_steal_pointer(&plan), error);
 }
 
@@ -116,8 +123,10 @@ bool batch_merge(const Batch *batch, Ledger *ledger, Span whole, Task task, GErr
         if (!file || !task_continues(task, error))
             return false;
         if (file->first < merged)
-            return fail(error, ERROR_CONFLICT, "The shard %s repeats the work of another.",
-                        file->path);
+            return fail(
+                error, ERROR_CONFLICT,
+                "The shard %s repeats the work of another. Delete it, and run the job again.",
+                file->path);
         if (file->first > merged || file->end > whole.end) {
             resumes = MIN(file->first, whole.end);
             break;
@@ -128,7 +137,8 @@ bool batch_merge(const Batch *batch, Ledger *ledger, Span whole, Task task, GErr
         merged = file->end;
     }
     return merged == whole.end ||
-           fail(error, ERROR_CONFLICT, "A shard is missing from %s: %s %zu to %zu.", batch->folder,
+           fail(error, ERROR_CONFLICT,
+                "A shard is missing from %s: %s %zu to %zu. Run the job again.", batch->folder,
                 content, merged, resumes);
 }
 

@@ -1,9 +1,8 @@
 /* A pass is done in slices, between which the ledger is whole. A checkpoint is a shard that holds
  * all of the pass so far. A short job writes nothing, and computes no checksum. */
-#include <glib/gstdio.h>
-
 #include "core/shards/results.h"
 #include "server/cluster/work.h"
+#include "server/log.h"
 #include "server/store/jobs.h"
 
 enum { SLICES_PER_CHECKPOINT = 10 };
@@ -45,6 +44,8 @@ static void save(Checkpoint *checkpoint, Span done) {
     if (g_mkdir_with_parents(work->folder, 0700) == 0 && identify(checkpoint) &&
         shard_file_save(checkpoint->path, &checkpoint->identity, checkpoint->ledger, done, &error))
         jobs_note_progress(work->store, work->job);
+    else
+        log_event("checkpoint_failed", "{ss}", "job", work->job);
 }
 
 bool complete_with_checkpoints(Work *work, Ledger *ledger, PassKind pass, Task task,

@@ -47,7 +47,8 @@ Label span_label(Span span) {
     static const char *const names[] = {[PASS_PARTNERS] = "partners",
                                         [PASS_BARS] = "maxima",
                                         [PASS_OBSERVED] = "observed",
-                                        [PASS_CONTROLS] = "controls"};
+                                        [PASS_CONTROLS] = "controls",
+                                        [PASS_COUNTS] = "counts"};
     return (Label){names[span.pass], span.first, span.end};
 }
 
@@ -143,7 +144,7 @@ ShardFile *shard_file_open(const char *path, const Identity *identity, const cha
     const char *fault = find_fault(file, identity, content);
     if (!fault)
         return g_steal_pointer(&file);
-    fail(error, ERROR_CONFLICT, "The shard %s %s.", path, fault);
+    fail(error, ERROR_CONFLICT, "The shard %s %s. Delete it, and run the job again.", path, fault);
     return NULL;
 }
 

@@ -19,6 +19,8 @@ static const char script[] =
     "#!/bin/sh\nexport OPENBLAS_NUM_THREADS=1\n"
     "exec \"$@\" \"$SLURM_ARRAY_TASK_ID\" --threads \"${SLURM_CPUS_PER_TASK:-1}\"\n";
 
+#define LIVE_STATES "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,STOPPED,COMPLETING"
+
 static bool is_reserved(const char *option) {
     static const char *const reserved[] = {
         "--array",    "-a",        "--job-name", "-J",      "--dependency", "-d",
@@ -102,14 +104,16 @@ void slurm_forget(const char *folder) {
     g_unlink(path);
 }
 
-/* False only when Slurm says so. A job that waits for another cannot be the only live one. */
-static bool may_have_tasks(const char *folder) {
+/* Gives `otherwise` while Slurm does not answer. Jobs that wait in vain, which Slurm itself is slow
+ * to remove, are cancelled once no other is left. */
+static bool has_tasks(const char *folder, bool otherwise) {
     g_autofree char *name = name_option("--name", folder);
     g_autofree char *user = g_strdup_printf("--user=%u", getuid());
     g_autofree char *output = ask_slurm(
-        (char *[]){"squeue", "--all", "--noheader", "--format=%r", name, user, NULL}, NULL);
+        (char *[]){"squeue", "--all", "--noheader", "--format=%r", LIVE_STATES, name, user, NULL},
+        NULL);
     if (!output)
-        return true;
+        return otherwise;
     g_auto(GStrv) reasons = g_strsplit(output, "\n", -1);
     bool any = false, doomed = false;
     for (char **reason = reasons; *reason; reason++) {
@@ -222,7 +226,8 @@ static bool submit_again(SlurmWatch *watch, const Batch *batch, GStrv options, G
     watch->pause = (int64_t)FIRST_PAUSE * watch->attempts;
     /* A busy controller or a limit on waiting jobs can refuse now what it takes later. */
     g_autoptr(GError) refusal = NULL;
-    if (submit(batch, options, &refusal) || watch->attempts < MOST_ATTEMPTS)
+    watch->was_refused = !submit(batch, options, &refusal);
+    if (!watch->was_refused || watch->attempts < MOST_ATTEMPTS)
         return true;
     g_propagate_error(error, g_steal_pointer(&refusal));
     return false;
@@ -233,7 +238,7 @@ bool slurm_tend(SlurmWatch *watch, const Batch *batch, GStrv options, GError **e
         return true;
     g_autofree char *path = g_build_filename(batch->folder, SCRIPT, NULL);
     bool was_submitted = g_file_test(path, G_FILE_TEST_EXISTS);
-    if (!(was_submitted && may_have_tasks(batch->folder)) &&
+    if (!(was_submitted && has_tasks(batch->folder, !watch->was_refused)) &&
         !submit_again(watch, batch, options, error))
         return false;
     watch->pause = CLAMP(watch->pause + watch->pause / 8, FIRST_PAUSE, LONGEST_PAUSE);

@@ -11,6 +11,7 @@ typedef struct {
     int64_t next_look, pause;
     size_t step, left; /* at the last submission */
     int attempts;      /* submissions since then that have finished no shard */
+    bool was_refused;
 } SlurmWatch;
 
 /* To be called again and again while shards are left. Whenever Slurm has none of the batch's tasks,

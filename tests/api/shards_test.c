@@ -58,6 +58,21 @@ TEST(shards_give_the_bytes_of_one_run) {
     assert_null(strstr(list_in(service, "split"), ".oncostage"));
 }
 
+TEST(the_progression_scores_are_split_too) {
+    TestService *service = *state;
+    for (const char *const *job = LIST("sig --permutations 19 --direction gain", "daga"); *job;
+         job++) {
+        assert_runs(service, "%s " QUICK " --out pairs --overwrite", *job);
+#define PROGRESSION                                                                                \
+    "progression --job pairs --top 30 --permutations 25 --overwrite --local-seconds 0"
+        assert_runs(service, PROGRESSION " --out whole");
+        Process run = start_run(service, PROGRESSION " --executor manual --shards 4 --out split");
+        assert_int_equal(run_shards(run), 4);
+        assert_outcome(finish_run(run), 0, "");
+        assert_same_folders(service, "split", "whole");
+    }
+}
+
 TEST(shards_run_in_any_order_and_with_any_kernel) {
     TestService *service = *state;
     assert_runs(service, "ecf " QUICK " --out one");
@@ -245,6 +260,7 @@ TEST(an_ordinary_job_writes_no_checkpoint) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shards_give_the_bytes_of_one_run),
+        cmocka_unit_test(the_progression_scores_are_split_too),
         cmocka_unit_test(shards_run_in_any_order_and_with_any_kernel),
         cmocka_unit_test(a_small_job_is_not_split),
         cmocka_unit_test(the_merge_refuses_a_missing_repeated_cut_off_or_foreign_shard),

@@ -114,6 +114,17 @@ TEST(a_refusal_and_a_task_that_keeps_failing_end_the_job) {
     assert_soon(is_idle(service));
 }
 
+TEST(a_controller_that_is_down_ends_the_job) {
+    TestService *service = *state;
+    const char *real = service_text(service, "%s", g_getenv("SLURM_CONF"));
+    write_in(service, "down.conf",
+             service_text(service, "Include %s\nSlurmctldPort=6900\nMessageTimeout=1\n", real));
+    g_setenv("SLURM_CONF", path_in(service, "down.conf"), TRUE);
+    Process run = start_run(service, SMALL ON_SLURM " --out down");
+    g_setenv("SLURM_CONF", real, TRUE);
+    assert_outcome(finish_run(run), 1, "Unable to contact slurm controller");
+}
+
 TEST(an_interruption_cancels_the_tasks) {
     TestService *service = *state;
     Process run = start_run(service, ENDLESS ON_SLURM " --shards 6 --out stopped");
@@ -168,12 +179,13 @@ TEST(the_daemon_finds_its_arrays_after_a_restart) {
     assert_soon(!*list_in(service, "data/oncostage.work"));
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_job_stays_local),
         cmocka_unit_test(options_and_odd_paths_pass_through_as_they_are),
         cmocka_unit_test(a_preempted_task_runs_again),
         cmocka_unit_test(a_refusal_and_a_task_that_keeps_failing_end_the_job),
+        cmocka_unit_test(a_controller_that_is_down_ends_the_job),
         cmocka_unit_test(an_interruption_cancels_the_tasks),
         cmocka_unit_test(the_daemon_cancels_its_tasks),
         cmocka_unit_test(the_daemon_finds_its_arrays_after_a_restart),
@@ -181,5 +193,7 @@ int main(void) {
     };
     if (!g_getenv("INSIDE_OWN_NETWORK"))
         g_error("These tests cancel Slurm jobs. Run them with `make test-slurm`.");
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, set_up, service_teardown);
 }

@@ -96,10 +96,22 @@ TEST(names_match_whatever_their_case_and_spacing) {
                         "permutations");
 }
 
+TEST(work_that_is_skipped_does_not_count_as_speed) {
+    const double expected = 1e9;
+    g_autoptr(Control) resumed = control_new(1);
+    task_skip(task_part(task_whole(resumed), 0, 0.5), 1);
+    assert_near(control_fraction(resumed), 0.5, 0);
+    assert_near(control_seconds_left(resumed, expected) / expected, 0.5, 1e-3);
+    g_autoptr(Control) quick = control_new(1);
+    task_report(task_whole(quick), 0.5);
+    assert_true(control_seconds_left(quick, expected) < 0.1 * expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_bits_are_splitmix64),
         cmocka_unit_test(parallel_for_visits_each_index_once),
+        cmocka_unit_test(work_that_is_skipped_does_not_count_as_speed),
         cmocka_unit_test(sorting_is_stable_and_skips_missing_values),
         cmocka_unit_test(benjamini_hochberg_matches_a_worked_example),
         cmocka_unit_test(shuffles_stay_within_blocks_and_are_even),

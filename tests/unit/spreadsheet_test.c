@@ -156,6 +156,20 @@ TEST(rows_past_a_worksheet_go_on_the_next) {
     g_remove(path);
 }
 
+TEST(every_short_text_comes_back_from_its_export) {
+    const char alphabet[] = "a'= \",\t\n";
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int number = 0; number < 1 << 15; number++) {
+        char gene[6] = {0};
+        for (int i = 0, rest = number; i == 0 || rest; i++, rest /= 8)
+            gene[i] = alphabet[rest % 8];
+        g_autoptr(GString) out = g_string_new(NULL);
+        export_row(out, EXPORT_TSV, columns, 2, (Cell[]){{gene}, {"next"}});
+        assert_string_equal(export_read_cell(out->str, out->str + out->len, text), "\tnext\n");
+        assert_string_equal(text->str, gene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_are_read_where_they_stand),
@@ -164,6 +178,7 @@ int main(void) {
         cmocka_unit_test(damaged_workbooks_are_refused),
         cmocka_unit_test(workbook_bombs_are_refused),
         cmocka_unit_test(no_exported_text_runs_as_a_formula),
+        cmocka_unit_test(every_short_text_comes_back_from_its_export),
         cmocka_unit_test(exported_workbooks_keep_text_as_text),
         cmocka_unit_test(rows_past_a_worksheet_go_on_the_next),
     };
