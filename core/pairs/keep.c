@@ -54,7 +54,7 @@ static bool visit_pair(void *context, const Visit *visit) {
                      is_loss(rule->statistic, visit, d)};
         if (kept.score == 0 || rule->skipped[d])
             continue;
-        double wanted = pass->keeper.keep(pass->keeper.context, visit->slot, &kept);
+        double wanted = pass->keeper.keep(pass->keeper.context, visit, &kept);
         if (wanted > pass->wanted[visit->slot] * WORTH_RAISING)
             set_cuts(pass, visit->slot, wanted);
     }

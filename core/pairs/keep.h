@@ -29,7 +29,7 @@ typedef struct {
     void *context;
     /* Called from any thread. Returns a score that is too low to be of further use in this slot's
      * labelling, or 0: the walk may then skip pairs that score less. */
-    double (*keep)(void *context, size_t slot, const Kept *kept);
+    double (*keep)(void *context, const Visit *visit, const Kept *kept);
     /* As in a Walk. */
     void (*finish)(void *context, size_t slot, size_t index, const Labelling *labelling);
 } Keeper;

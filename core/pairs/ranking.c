@@ -27,7 +27,7 @@ typedef struct {
     _Atomic uint64_t *cells; /* for each, its gains and its losses */
 } Observing;
 
-static double keep_observed(void *context, G_GNUC_UNUSED size_t slot, const Kept *kept) {
+static double keep_observed(void *context, G_GNUC_UNUSED const Visit *visit, const Kept *kept) {
     Observing *observing = context;
     observing->cells[cell_of(kept->score) * 2 + kept->is_loss]++;
     shortlist_offer(&observing->best, kept);
@@ -42,7 +42,7 @@ static void add_level(Ranking *ranking, double level, uint64_t rank) {
 bool ranking_make_room(Ranking *ranking, size_t room, GError **error) {
     ranking->levels = try_new(double, room, error);
     ranking->ranks = try_new(uint64_t, room, error);
-    ranking->controls = try_new(_Atomic uint64_t, room, error);
+    ranking->controls = try_new(uint64_t, room, error);
     ranking->q = try_new(double, room, error);
     return ranking->levels && ranking->ranks && ranking->controls && ranking->q;
 }
@@ -78,23 +78,49 @@ Ranking *ranking_observe(const PairData *data, const Rule *rule, size_t max_pair
     return ok && set_levels(ranking, cells, error) ? g_steal_pointer(&ranking) : NULL;
 }
 
+enum { QUEUE = 1023 };
+
+/* Millions of control pairs can pass, so each worker counts them a queue at a time. */
+typedef struct {
+    size_t count;
+    double scores[QUEUE];
+} Queue;
+
 typedef struct {
     Ranking *ranking;
     uint32_t *above; /* by cell: how many levels lie in it or higher */
+    Queue *queues;   /* by worker */
+    pthread_mutex_t lock;
 } Counting;
 
-static double keep_control(void *context, G_GNUC_UNUSED size_t slot, const Kept *kept) {
-    const Counting *counting = context;
-    double score = kept->score * (1 + TIE);
+static size_t first_level_reached(const Counting *counting, double score) {
     size_t cell = cell_of(score), low = counting->above[cell + 1], high = counting->above[cell];
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (counting->ranking->levels[middle] > score)
-            low = middle + 1;
-        else
-            high = middle;
+        bool is_higher = counting->ranking->levels[middle] > score;
+        low = is_higher ? middle + 1 : low;
+        high = is_higher ? high : middle;
     }
-    atomic_fetch_add_explicit(&counting->ranking->controls[low], 1, memory_order_relaxed);
+    return low;
+}
+
+static void count_queue(Counting *counting, Queue *queue) {
+    size_t levels[QUEUE], count = queue->count;
+    for (size_t i = 0; i < count; i++)
+        levels[i] = first_level_reached(counting, queue->scores[i] * (1 + TIE));
+    pthread_mutex_lock(&counting->lock);
+    for (size_t i = 0; i < count; i++)
+        counting->ranking->controls[levels[i]]++;
+    pthread_mutex_unlock(&counting->lock);
+    queue->count = 0;
+}
+
+static double keep_control(void *context, const Visit *visit, const Kept *kept) {
+    Counting *counting = context;
+    Queue *queue = &counting->queues[visit->worker];
+    queue->scores[queue->count++] = kept->score;
+    if (queue->count == QUEUE)
+        count_queue(counting, queue);
     return 0;
 }
 
@@ -105,9 +131,14 @@ bool ranking_add_controls(Ranking *ranking, const PairData *data, const Rule *ru
         above[cell_of(ranking->levels[i])]++;
     for (size_t cell = GRID_CELLS; cell-- > 0;)
         above[cell] += above[cell + 1];
-    Counting counting = {ranking, above};
+    g_autofree Queue *queues = g_new0(Queue, task_threads(task));
+    Counting counting = {ranking, above, queues, PTHREAD_MUTEX_INITIALIZER};
     ranking->control_shuffles += shuffles.count;
-    return keep_pairs(data, &shuffles, rule, (Keeper){&counting, keep_control}, task, error);
+    bool ok = keep_pairs(data, &shuffles, rule, (Keeper){&counting, keep_control}, task, error);
+    for (int worker = 0; worker < task_threads(task); worker++)
+        count_queue(&counting, &queues[worker]);
+    pthread_mutex_destroy(&counting.lock);
+    return ok;
 }
 
 void ranking_finish(Ranking *ranking) {

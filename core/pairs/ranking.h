@@ -15,8 +15,8 @@ typedef struct {
 
     size_t level_count; /* the first `stored` are those of the pairs */
     double *levels;
-    uint64_t *ranks;            /* the observed pairs at or above each level */
-    _Atomic uint64_t *controls; /* the control pairs at or above a level, and below the last */
+    uint64_t *ranks;    /* the observed pairs at or above each level */
+    uint64_t *controls; /* the control pairs at or above a level, and below the last */
     size_t control_shuffles;
     double *q; /* by level; from ranking_finish */
 } Ranking;

@@ -36,6 +36,7 @@ typedef struct {
     const Walk *walk;
     const Labelling *labelling;
     size_t slot, first_row, first_column, column_count;
+    int worker;
     _Atomic float *cuts; /* the slot's */
 } Sweep;
 
@@ -67,7 +68,7 @@ static bool visit_bundle(Sweep *sweep) {
     bool raised = false;
     labelling->kernel->correlate(&labelling->vectors, &sweep->bundle);
     for (size_t i = 0; i < sweep->bundle.count; i++) {
-        Visit visit = {sweep->slot, bundled_pair(labelling, &sweep->bundle, i)};
+        Visit visit = {sweep->slot, sweep->worker, bundled_pair(labelling, &sweep->bundle, i)};
         walk->statistic->measure(walk->statistic, &visit.pair, visit.values);
         if (!walk->visit(walk->context, &visit))
             continue;
@@ -100,7 +101,7 @@ static void take_survivors(Sweep *sweep, size_t row) {
     }
 }
 
-static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void sweep_stripe(void *context, size_t index, int worker) {
     const Batch *batch = context;
     const Walk *walk = batch->walk;
     /* The longest stripes go first, so that the threads end together. */
@@ -112,6 +113,7 @@ static void sweep_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) 
                    .walk = walk,
                    .labelling = labelling,
                    .slot = slot,
+                   .worker = worker,
                    .first_column = stripe * STRIPE,
                    .column_count = MIN(STRIPE, batch->gene_count - stripe * STRIPE),
                    .cuts = walk->cuts + slot * batch->gene_count * MAX_DIRECTIONS};

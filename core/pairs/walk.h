@@ -15,6 +15,7 @@ typedef struct {
 /* A few labellings are walked at once, each in a slot below walk_slots(). */
 typedef struct {
     size_t slot;
+    int worker;
     Pair pair; /* a < b */
     double values[MAX_DIRECTIONS];
 } Visit;

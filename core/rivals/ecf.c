@@ -11,10 +11,11 @@ enum { TAIL_DRAWS = 5000, MAX_DRAWS = 2000000, MIN_DRAWS = 100000, DRAWS_PER_STE
 /* Clear of the streams that shuffles use. */
 #define FIRST_NULL_STREAM (UINT64_C(1) << 48)
 
-double ecf_of_order(const Statistic *statistic, const double r[STAGES], const Moments *x,
-                    const Moments *y) {
+static inline double of_order(const Statistic *statistic, const double r[STAGES], const Moments *x,
+                              const Moments *y) {
     const double *share = statistic->constants;
     double slope[STAGES], apart = 0, variance = 0, residual = 0;
+#pragma GCC unroll 2
     for (int stage = 0; stage < STAGES; stage++) {
         slope[stage] = x->sd[stage] > 0 ? r[stage] * y->sd[stage] / x->sd[stage] : 0;
         /* The gap between the lines at the other stage's mean of x. */
@@ -30,10 +31,15 @@ double ecf_of_order(const Statistic *statistic, const double r[STAGES], const Mo
     return residual > 0 ? between / residual : 0;
 }
 
+double ecf_of_order(const Statistic *statistic, const double r[STAGES], const Moments *x,
+                    const Moments *y) {
+    return of_order(statistic, r, x, y);
+}
+
 static void measure(const Statistic *statistic, const Pair *pair, double *values) {
     const Moments *a = &pair->moments[pair->a], *b = &pair->moments[pair->b];
-    double first = ecf_of_order(statistic, pair->r, a, b);
-    double second = ecf_of_order(statistic, pair->r, b, a);
+    double first = of_order(statistic, pair->r, a, b);
+    double second = of_order(statistic, pair->r, b, a);
     values[0] = MIN(first, second);
 }
 

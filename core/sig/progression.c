@@ -75,8 +75,8 @@ typedef struct {
     GError *error;
 } Shuffling;
 
-static double keep_shuffled(void *context, size_t slot, const Kept *kept) {
-    Shortlist *best = &((Shuffling *)context)->best[slot];
+static double keep_shuffled(void *context, const Visit *visit, const Kept *kept) {
+    Shortlist *best = &((Shuffling *)context)->best[visit->slot];
     shortlist_offer(best, kept);
     return best->threshold;
 }
