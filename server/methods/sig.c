@@ -57,8 +57,10 @@ SigOptions sig_options(const Run *job) {
 
 static bool plan_sig(Run *run, Estimate *estimate, GError **error) {
     SigOptions options = sig_options(run);
+    /* A step variance that was not fitted can pass several times alpha of all pairs. */
+    double passing = run_number(run, "alpha") * (isnan(options.step_variance) ? 1 : 2);
     if (options.selection == SELECTION_NOMINAL)
-        return pair_plan(run, 0, run_number(run, "alpha"), estimate, error);
+        return pair_plan(run, 0, passing, estimate, error);
     /* Without a floor, no screen can rule out a pair whose weaker correlation is near 0. */
     double survivors = options.floor < 0.1 ? 0.05 : 0;
     return pair_plan(run, run_count(run, "permutations"), survivors, estimate, error);

@@ -96,9 +96,12 @@ static void probe_screen(Probe *probe, const PairData *data, const Shuffles *shu
     for (size_t stripe = 0; stripe < labelling_stripe_count(labelling); stripe++)
         labelling_fill_stripe(labelling, stripe);
     size_t genes = probe->genes = data->gene_count;
-    g_autofree _Atomic float *cuts = probe->cuts = g_new(_Atomic float, genes *MAX_DIRECTIONS);
-    g_autofree Bars *bars = probe->bars = g_new(Bars, genes);
-    g_autofree bool *visited = probe->visited = g_new0(bool, genes *genes);
+    g_autofree _Atomic float *cuts = g_new(_Atomic float, genes *MAX_DIRECTIONS);
+    g_autofree Bars *bars = g_new(Bars, genes);
+    g_autofree bool *visited = g_new0(bool, genes *genes);
+    probe->cuts = cuts;
+    probe->bars = bars;
+    probe->visited = visited;
     set_close_bars(probe, labelling);
     Walk walk = {probe->statistic, cuts, probe->lower_cut, probe, mark_visited, begin_nothing};
     assert_true(walk_pairs(data, shuffle, &walk, (Task){0}, NULL));
