@@ -30,7 +30,7 @@ def on_command_line(out, study, method, parameters):
 
 def main():
     with Service() as service:
-        tables = {method["name"]: method["tables"] for method in service.get("/v1/methods")["items"]}
+        tables = {item["name"]: item["tables"] for item in service.get("/v1/methods")["items"]}
         for study, method, parameters in JOBS:
             job = study, method, parameters
             compare(f"oncostage run {method}, {study}",

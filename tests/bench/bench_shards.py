@@ -25,7 +25,8 @@ def processor_seconds(action):
 
 def run_sig(study, out, *options):
     """Runs the job, and each shard that it prints as a process of its own. Counts those."""
-    environment = {**os.environ, "ONCOSTAGE_THREADS": "1"}
+    # As a task on Slurm has them.
+    environment = {**os.environ, "ONCOSTAGE_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     command = [PROGRAM, "run", "sig", *study, "--out", out, "--quiet", *options]
     count = 0
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as job:
