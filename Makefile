@@ -6,7 +6,7 @@
 # make fuzz       run each libFuzzer target for FUZZ_SECONDS; FUZZ="matrix sheet" picks some
 # make install    install under PREFIX (/usr/local); make deb builds a package in build/
 # make bench      measure against the alternatives; BENCH="sig upload" picks some
-# make reproduce  repeat the BSM paper's analyses; REPRODUCE="sig calibration" picks the others
+# make reproduce  repeat both papers' analyses; REPRODUCE="pairs calibration" picks the others
 #
 # SANITIZE=address or SANITIZE=thread builds into a folder of its own.
 
@@ -147,9 +147,12 @@ test:
 
 FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_SECONDS ?= 600
-FUZZED := $(call sources,core/base core/data core/io,*.c) tests/fuzz/fuzz.c tests/support/zip.c
+FUZZED := $(filter-out server/main.c,$(SERVER)) tests/fuzz/fuzz.c tests/support/zip.c
 
-$(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(call objects,$(FUZZED))
+$(BUILD)/libfuzzed.a: $(call objects,$(FUZZED)) build/migrations.o build/web.o
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libfuzzed.a $(BUILD)/libcore.a
 	@$(COMPILE) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 fuzz-%: $(BUILD)/%_fuzz

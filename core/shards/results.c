@@ -63,6 +63,8 @@ static bool merge_ranking(Ledger *ledger, Unread *unread, GError **error) {
     Counts counts;
     if (!parcel_read(unread, &counts, 1, sizeof counts, error))
         return false;
+    if (counts.stored > counts.level_count || counts.level_count > unread->size)
+        return fail(error, ERROR_INTERNAL, "A shard holds less than it should.");
     Ranking *ranking = ledger->ranking = g_new(Ranking, 1);
     *ranking = (Ranking){.stored = counts.stored,
                          .gains = counts.gains,

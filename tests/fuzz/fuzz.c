@@ -6,6 +6,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Such as an error that is set twice. */
+__attribute__((constructor)) static void abort_on_warnings(void) {
+    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
+}
+
+GStrv fuzz_lines(const uint8_t *data, size_t size, int most) {
+    g_autofree char *text = g_strndup((const char *)data, size);
+    return g_strsplit(text ? text : "", "\n", most);
+}
+
 InputFile fuzz_file(int slot, const void *data, size_t size) {
     static int descriptors[2];
     static char paths[2][32];
@@ -66,8 +76,6 @@ void fuzz_study(InputFile matrix, InputFile samples, InputFile genes, ReadOption
     g_auto(Study) study = {0};
     g_autoptr(Report) report = report_new();
     g_autoptr(GError) error = NULL;
-    /* Such as an error that is set twice. */
-    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
     if (!study_read(matrix, samples, genes, &options, (Task){0}, report, &study, &error)) {
         fuzz_check_refusal(error);
         return;

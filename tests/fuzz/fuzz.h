@@ -8,6 +8,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* The last of `most` lines holds the rest; -1 splits them all. */
+GStrv fuzz_lines(const uint8_t *data, size_t size, int most);
+
 /* A file in memory that holds the bytes until the next call for the same slot, 0 or 1. */
 InputFile fuzz_file(int slot, const void *data, size_t size);
 

@@ -3,8 +3,7 @@
 #include "tests/support/zip.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    g_autofree char *text = g_strndup((const char *)data, size);
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", 4);
+    g_auto(GStrv) lines = fuzz_lines(data, size, 4);
     const char *parts[4] = {0};
     for (size_t i = 0; lines[i]; i++)
         parts[i] = lines[i];
