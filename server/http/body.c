@@ -54,6 +54,10 @@ bool body_begin(Request *request, struct MHD_Connection *connection, GError **er
     const Route *route = request->route;
     if (!route->json && !route->form)
         return true;
+    const char *encoding = request_header(connection, "Content-Encoding");
+    if (encoding && g_ascii_strcasecmp(encoding, "identity") != 0)
+        return fail(error, ERROR_UNSUPPORTED,
+                    "Send the body without a Content-Encoding. Its files may be gzipped.");
     const char *type = request_header(connection, "Content-Type");
     const char *length = request_header(connection, "Content-Length");
     Body *body = request->body = g_new0(Body, 1);

@@ -160,8 +160,9 @@ json_t *form_finish(Form *form, GError **error) {
         const char *name = part->field->name;
         if (!close_file(part, error) || !check_is_content(part, error))
             return NULL;
-        if (json_object_set_new(texts, name,
-                                json_string(part->text ? part->text->str : part->file.name))) {
+        const char *text = part->text ? part->text->str : part->file.name;
+        if ((part->text && strlen(text) != part->size) ||
+            json_object_set_new(texts, name, json_string(text))) {
             fail_field(error, name, "The field %s is not UTF-8 text.", name);
             return NULL;
         }

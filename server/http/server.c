@@ -38,15 +38,22 @@ typedef struct {
     GError *error;
 } Exchange;
 
+/* A %00 would cut a path or a value short. It becomes a byte that no UTF-8 text holds. */
+static size_t unescape(G_GNUC_UNUSED void *context, G_GNUC_UNUSED struct MHD_Connection *connection,
+                       char *text) {
+    size_t length = MHD_http_unescape(text);
+    for (char *zero; (zero = memchr(text, '\0', length));)
+        *zero = '\xFF';
+    return length;
+}
+
 static enum MHD_Result add_argument(void *context, G_GNUC_UNUSED enum MHD_ValueKind kind,
-                                    const char *name, size_t name_size, const char *value,
-                                    size_t value_size) {
+                                    const char *name, const char *value) {
     Exchange *exchange = context;
     json_t *query = exchange->request.query;
-    if (name_size == 0)
+    if (!*name)
         return MHD_YES;
-    if (!g_utf8_validate_len(name, name_size, NULL) ||
-        (value && !g_utf8_validate_len(value, value_size, NULL)))
+    if (!g_utf8_validate(name, -1, NULL) || (value && !g_utf8_validate(value, -1, NULL)))
         fail(&exchange->error, ERROR_MALFORMED, "The query is not UTF-8 text.");
     else if (json_object_get(query, name))
         fail_field(&exchange->error, name, "The query has %.80s twice. Give it once.", name);
@@ -59,7 +66,7 @@ static bool read_query(Exchange *exchange, struct MHD_Connection *connection) {
     Request *request = &exchange->request;
     const Route *route = request->route;
     request->query = json_object();
-    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, exchange);
+    MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_argument, exchange);
     if (exchange->error || route->open_query)
         return !exchange->error;
     g_autoptr(json_t) texts = request->query;
@@ -234,6 +241,7 @@ Server *server_start(const Service *service, int listener, GError **error) {
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)conclude},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)count_connection, server},
+        {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)unescape},
         /* Without TLS the list ends here. */
         {config->tls_cert ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0, config->tls_cert},
         {MHD_OPTION_HTTPS_MEM_KEY, 0, config->tls_key},

@@ -93,6 +93,19 @@ static bool has_status(TestService *service, const char *job, const char *status
     return strcmp(text_at(api_get(service, "/v1/jobs/%s", job).json, "status"), status) == 0;
 }
 
+TEST(what_the_http_library_would_misread_is_refused) {
+    g_autoptr(TestService) service = service_start(NULL);
+    const char *dataset = simulate(service, "{'model':'bsm','gene_count':10}");
+    assert_problem(api_delete(service, "/v1/datasets/%s%%007", dataset), 400, "path");
+    assert_problem(api_get(service, "/v1/datasets?limit=1%%007"), 400, "query");
+    assert_problem(api_call(service, (Call){"POST", "/v1/jobs", "{}",
+                                            .headers = LIST("Content-Encoding: gzip")}),
+                   415, "Content-Encoding");
+    g_file_set_contents(path_in(service, "name"), "a\0b", 3, NULL);
+    const char *name = service_text(service, "name=@%s", path_in(service, "name"));
+    assert_problem(api_upload(service, LIST(name)), 422, "not UTF-8");
+}
+
 TEST(shuffles_and_the_queue_are_bounded) {
     g_autoptr(TestService) service = service_start(LIST("--workers=1", "--max-queue=1"));
     const char *dataset = simulate(service, SLOW_STUDY);
@@ -175,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_matrix_past_a_limit_is_refused),
         cmocka_unit_test(a_large_body_is_refused_however_it_is_sent),
         cmocka_unit_test(long_json_is_read_and_deep_json_is_refused),
+        cmocka_unit_test(what_the_http_library_would_misread_is_refused),
         cmocka_unit_test(shuffles_and_the_queue_are_bounded),
         cmocka_unit_test(jobs_wait_for_memory_and_one_that_cannot_fit_is_refused),
         cmocka_unit_test(large_requests_take_turns_at_the_memory),
