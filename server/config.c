@@ -6,6 +6,7 @@
 #include "core/pairs/kernel.h"
 #include "server/machine.h"
 #include "server/options.h"
+#include "server/store/folder.h"
 
 /* A connection may hold its socket and three uploaded files, or the database's files. */
 enum { FILES_PER_CONNECTION = 4, OTHER_FILES = 192 };
@@ -36,7 +37,7 @@ static const Parameter limits[] = {
     {"max_rows", PARAMETER_INTEGER, "The rows of a matrix.", "1000000", 1, 1e8},
     {"max_samples", PARAMETER_INTEGER, "The samples of a matrix.", "20000", 1, 1e6},
     {"max_cells", PARAMETER_INTEGER,
-     "The values of a matrix; by default what fits in --max-request-memory-mib.", NULL, 1, 1e12},
+     "The values of a matrix; by default what fits in the memory for uploads.", NULL, 1, 1e12},
     {"max_json_mib", PARAMETER_NUMBER, "The size of a JSON request.", "32", 0.001, 1024},
     {"max_json_depth", PARAMETER_INTEGER, "The nesting of a JSON request.", "16", 8, 1024},
     {"max_permutations", PARAMETER_INTEGER, "The shuffles of a job.", "100000", 1, 1e9},
@@ -126,7 +127,7 @@ bool config_read(Config *config, const char *summary, int *argc, char ***argv, G
     if (!texts || !config_from_texts(config, texts, error))
         return false;
     const char *work_dir = member_text(config->options, "work_dir");
-    g_autofree char *own = g_build_filename(config->data_dir, "oncostage.work", NULL);
+    g_autofree char *own = g_build_filename(config->data_dir, WORK_NAME, NULL);
     if (work_dir)
         cluster_settings_place(&config->cluster, work_dir, config->data_dir);
     else

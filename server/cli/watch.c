@@ -12,7 +12,6 @@ enum { BAR_WIDTH = 24, SECONDS_BETWEEN_LINES = 30 };
 static const double TICK_SECONDS = 0.1;
 #define CLEAR_LINE "\r\033[K"
 
-/* Signals cannot be blocked and waited for: OpenBLAS has started threads before main. */
 static atomic_int caught_signal;
 
 static void catch_signal(int number) {

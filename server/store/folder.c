@@ -15,7 +15,7 @@ static void make_private(const char *folder) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (g_str_has_prefix(name, DATABASE_NAME) || strcmp(name, TOKEN_NAME) == 0)
             g_chmod(path, 0600);
-        else if (strcmp(name, SCRATCH_NAME) == 0)
+        else if (strcmp(name, SCRATCH_NAME) == 0 || strcmp(name, WORK_NAME) == 0)
             g_chmod(path, 0700);
         else
             only_ours = false;

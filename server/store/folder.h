@@ -6,6 +6,7 @@
 /* Everything that the program keeps there begins with "oncostage.". */
 #define DATABASE_NAME "oncostage.db"
 #define SCRATCH_NAME "oncostage.tmp"
+#define WORK_NAME "oncostage.work"
 #define TOKEN_NAME "oncostage.token"
 
 /* Makes the folder if need be, and empties its scratch folder. Gives a descriptor, which holds the

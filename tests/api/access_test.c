@@ -98,6 +98,7 @@ TEST(a_public_address_gets_a_token_that_is_shown_once) {
 TEST(the_data_folder_is_made_private) {
     g_autoptr(TestService) service = service_start(NULL);
     service_stop(service, SIGTERM);
+    g_mkdir_with_parents(path_in(service, "data/oncostage.work"), 0700);
     assert_int_equal(
         run_program(service, LIST("chmod", "-R", "a+rX", path_in(service, "data"))).status, 0);
     service_restart(service);
