@@ -1,11 +1,15 @@
 """What the parts share: result tables, sample sheets and Markdown."""
 
 import csv
+import math
 import random
 
 import harness
 
 TESTS = ["sam", "f", "wilcoxon", "t", "copa", "outlier_sum", "barcode"]
+PAIR_METHODS = ["sig", "fisher", "ecf", "daga"]
+TOMLINS, OH = "tomlins2007_prostate_7340x86", "oh2018_gastric_gse26901"
+SINGH, KIM = "singh2002_prostate", "kim2014_colorectal_rnaseq_gse50760"
 
 
 def print_heading(title, *columns):
@@ -16,6 +20,28 @@ def print_heading(title, *columns):
 
 def print_row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def check_rate(missed, what, count, runs, rate):
+    """Allows three standard errors above the rate."""
+    if count > runs * rate + 3 * math.sqrt(runs * rate * (1 - rate)):
+        missed.append(f"{what}: {count} of {runs} runs")
+
+
+def write_table(service, name, lines):
+    path = service.folder / name
+    path.write_text("".join("\t".join(map(str, line)) + "\n" for line in lines))
+    return path
+
+
+def upload_values(service, values, stage, order="early,late", **columns):
+    """A study with the genes g0, g1 and so on. Each column has one value for each sample."""
+    names = [f"s{i}" for i in range(len(stage))]
+    genes = ([f"g{i}", *(f"{value:.4f}" for value in row)] for i, row in enumerate(values))
+    matrix = write_table(service, "matrix.tsv", [["gene", *names], *genes])
+    sheet = write_table(service, "samples.tsv",
+                        [("sample", "stage", *columns), *zip(names, stage, *columns.values())])
+    return service.upload(matrix=matrix, samples=sheet, stages=order)["id"]
 
 
 def rows(service, job, table, **query):
@@ -44,7 +70,6 @@ def shuffle_sheet(service, dataset, study, seed, columns=("stage",)):
     kept = ["sample", *dict.fromkeys(["stage", *columns])]
     lines = [kept] + [[(donor if name in columns else own)[name] for name in kept]
                       for own, donor in zip(sheet, donors)]
-    path = service.folder / "shuffled.tsv"
-    path.write_text("".join("\t".join(line) + "\n" for line in lines))
-    service.upload(f"/v1/datasets/{dataset}/samples", "PUT", samples=path,
+    service.upload(f"/v1/datasets/{dataset}/samples", "PUT",
+                   samples=write_table(service, "shuffled.tsv", lines),
                    stages=",".join(stage_order(study)))

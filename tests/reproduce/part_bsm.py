@@ -29,6 +29,7 @@ def simulate(service):
         bsm = service.run_job(dataset, "bsm")
         recall("bsm", bsm)
         recall("switch_score", bsm, sort="-switch_score")
+        recall("raw", service.run_job(dataset, "bsm", uniformize=False))
         for test in TESTS:
             # These tests' order of the genes does not depend on the shuffles.
             recall(test, service.run_job(dataset, "differential", test=test, permutations=1))
@@ -36,24 +37,25 @@ def simulate(service):
     return counts
 
 
-def report_simulation(service, missed):
+def simulation(service, missed):
+    print_heading("The simulation", "recall of", "paper", "oncostage")
     counts = simulate(service)
 
     def recall(method, stages=STAGE_COUNTS):
         return sum(counts[method, k] for k in stages) / sum(counts["planted", k] for k in stages)
 
     for method, figure in PAPER_RECALL.items():
-        print_row(f"Simulation: recall of `{method}`", figure, f"{recall(method):.1%}")
+        print_row(f"`{method}`", figure, f"{recall(method):.1%}")
     for stages, figure in PAPER_BY_STAGES.items():
-        print_row(f"Simulation: recall of `bsm` with {stages} stages", figure,
-                  f"{recall('bsm', [stages]):.1%}")
+        print_row(f"`bsm` with {stages} stages", figure, f"{recall('bsm', [stages]):.1%}")
+    print_row("`bsm` with `uniformize` false", "", f"{recall('raw'):.1%}")
     if abs(recall("bsm") - 0.82) > 0.03:
         missed.append("BSM's recall is not within 3 points of 82%")
     if recall("switch_score") < 0.87:
         missed.append("the switch score's recall is below 87%")
 
 
-def tomlins(service, study):
+def analyse(service, study):
     """Our figures, in the order of PAPER_TOMLINS."""
     dataset = service.upload_shared(study)
     bsm = service.run_job(dataset, "bsm")
@@ -106,9 +108,11 @@ PAPER_TOMLINS = {
 }
 
 
-def main(service, missed):
-    print_heading("The BSM paper", "figure", "paper", "oncostage")
-    report_simulation(service, missed)
-    ours = [tomlins(service, f"tomlins2007_prostate_{size}") for size in ("7340x86", "2315x104")]
-    for (what, figure), most_genes, all_samples in zip(PAPER_TOMLINS.items(), *ours):
-        print_row("Tomlins: " + what.strip(), figure, f"{most_genes} / {all_samples}")
+def tomlins(service, _missed):
+    ours = [analyse(service, f"tomlins2007_prostate_{size}") for size in ("7340x86", "2315x104")]
+    print_heading("Tomlins's study", "figure", "paper, 20,000 × 104", "7,340 × 86", "2,315 × 104")
+    for (what, figure), *copies in zip(PAPER_TOMLINS.items(), *ours):
+        print_row(what.strip(), figure, *copies)
+
+
+SECTIONS = {section.__name__: section for section in (simulation, tomlins)}

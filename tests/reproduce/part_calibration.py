@@ -1,21 +1,12 @@
-"""What the methods report where there is nothing to find."""
+"""What the follow-up methods report where there is nothing to find."""
 
-import math
 import random
 import statistics
 
-from common import (TESTS, print_heading, print_row, read_sheet, rows, shuffle_sheet,
-                    upload_gene_sets)
+from common import (KIM, OH, SINGH, TESTS, TOMLINS, check_rate, print_heading, print_row,
+                    read_sheet, rows, shuffle_sheet, upload_gene_sets, upload_values)
 
-TOMLINS, OH = "tomlins2007_prostate_7340x86", "oh2018_gastric_gse26901"
-SINGH, KIM = "singh2002_prostate", "kim2014_colorectal_rnaseq_gse50760"
 OUTCOME = {"time_column": "os_months", "event_column": "os_event", "permutations": 99}
-
-
-def check_rate(missed, what, count, runs, rate):
-    """Allows three standard errors above the rate."""
-    if count > runs * rate + 3 * math.sqrt(runs * rate * (1 - rate)):
-        missed.append(f"{what}: {count} of {runs} runs")
 
 
 def differential(service, missed, runs=40):
@@ -38,7 +29,7 @@ def differential(service, missed, runs=40):
     for name, counts in reporting.items():
         print_row(f"`{name}`", *counts)
         if name in TESTS:
-            check_rate(missed, name, sum(counts), 3 * runs, 0.1)
+            check_rate(missed, name, max(counts), runs, 0.1)
 
 
 def classify(service, missed, runs=20):
@@ -61,13 +52,9 @@ def classify(service, missed, runs=20):
 def noise_study(service, seed):
     """Oh's patients, whose stage does predict their outcome, with genes of pure noise."""
     sheet, draw = read_sheet(OH), random.Random(seed)
-    matrix, samples = service.folder / "noise.tsv", service.folder / "patients.tsv"
-    lines = [["gene", *(row["sample"] for row in sheet)]]
-    lines += [[f"g{gene}", *(f"{draw.gauss(0, 1):.3f}" for _ in sheet)] for gene in range(1000)]
-    matrix.write_text("".join("\t".join(line) + "\n" for line in lines))
-    lines = [list(sheet[0]), *(list(row.values()) for row in sheet)]
-    samples.write_text("".join("\t".join(line) + "\n" for line in lines))
-    return service.upload(matrix=matrix, samples=samples, stages="I,II,III,IV")
+    columns = {name: [row[name] for row in sheet] for name in ("stage", "os_months", "os_event")}
+    values = [[draw.gauss(0, 1) for _ in sheet] for _ in range(1000)]
+    return upload_values(service, values, order="I,II,III,IV", **columns)
 
 
 def survival(service, missed, runs=200):
@@ -81,7 +68,7 @@ def survival(service, missed, runs=200):
         found.setdefault(what, []).append(job["summary"])
 
     for seed in range(runs):
-        noise = noise_study(service, seed)["id"]
+        noise = noise_study(service, seed)
         job = service.run_job(noise, "differential", test="f", stages=[["I", "II"], ["III", "IV"]])
         chosen = [row["gene"] for row in rows(service, job, "genes", max_q=1, limit=30)]
         judge("30 genes of noise", noise, seed, genes=[f"g{gene}" for gene in range(30)])
@@ -126,6 +113,4 @@ def pathways(service, missed, runs=20):
     check_rate(missed, "pathways", reporting, runs, 0.1)
 
 
-def main(service, missed):
-    for measure in (differential, classify, survival, pathways):
-        measure(service, missed)
+SECTIONS = {section.__name__: section for section in (differential, classify, survival, pathways)}

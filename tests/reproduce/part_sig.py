@@ -1,8 +1,10 @@
 """The SIG paper's table 1, on real and on shuffled labels."""
 
-from common import print_heading, print_row, shuffle_sheet, upload_gene_sets
+import functools
 
-STUDIES = {"best": "best2005_prostate_anova_subset", "singh": "singh2002_prostate"}
+from common import SINGH, print_heading, print_row, shuffle_sheet, upload_gene_sets
+
+STUDIES = {"best": "best2005_prostate_anova_subset", "singh": SINGH}
 METHODS = {
     "SIG": ("sig", {}),
     "SIG, `preset` paper": ("sig", {"preset": "paper"}),
@@ -11,10 +13,10 @@ METHODS = {
 }
 # Our copy of the paper lacks the table itself; these are the figures that its text quotes.
 PAPER = {
-    "best": [("SIG", "428,582", "under 0.02", "", "", "3.56"),
+    "best": [("SIG", "428,582", "under 0.02", "far above 0 (0.03 to 0.04)", "the highest", "3.56"),
              ("ECF", "about 5 × SIG's", "near 1", "near 0", "", "2.56"),
              ("DAGA", "about 10 × SIG's", "near 1", "near 0", "", "2.02")],
-    "singh": [("SIG", "303,992", "under 0.02", "", "", "3.32"),
+    "singh": [("SIG", "303,992", "under 0.02", "far above 0 (0.03 to 0.04)", "the highest", "3.32"),
               ("ECF", "about 5 × SIG's", "near 1", "near 0", "", "2.36"),
               ("DAGA", "about 10 × SIG's", "near 1", "near 0", "", "1.86")],
 }
@@ -44,17 +46,18 @@ def measure(service, dataset, sets, method, parameters):
     ]
 
 
-def main(service, _missed, *names):
+def table_1(name, service, _missed):
     sets = upload_gene_sets(service, "wikipathways_20201010")
-    for name in names or STUDIES:
-        print_heading(f"{name.title()}'s study", "method", "labels", "pairs kept", "q ≤ 0.1",
-                      "RS (p)", "mean PS (p)", "TPR (background)", "mean PES")
-        for method, pairs, *measures in PAPER[name]:
-            print_row(f"{method}, as published", "real", pairs, "", *measures)
-        for labels in ("real", "shuffled"):
-            for title, (method, parameters) in METHODS.items():
-                dataset = service.upload_shared(STUDIES[name])
-                if labels == "shuffled":
-                    shuffle_sheet(service, dataset, STUDIES[name], seed=1)
-                print_row(title, labels, *measure(service, dataset, sets, method, parameters))
-                service.request("DELETE", f"/v1/datasets/{dataset}?with_jobs=true")
+    dataset = service.upload_shared(STUDIES[name])
+    print_heading(f"{name.title()}'s study", "method", "labels", "pairs kept", "q ≤ 0.1",
+                  "RS (p)", "mean PS (p)", "TPR (background)", "mean PES")
+    for method, pairs, *measures in PAPER[name]:
+        print_row(f"{method}, as published", "real", pairs, "", *measures)
+    for labels in ("real", "shuffled"):
+        if labels == "shuffled":
+            shuffle_sheet(service, dataset, STUDIES[name], seed=1)
+        for title, (method, parameters) in METHODS.items():
+            print_row(title, labels, *measure(service, dataset, sets, method, parameters))
+
+
+SECTIONS = {name: functools.partial(table_1, name) for name in STUDIES}
