@@ -10,13 +10,14 @@
 #include "core/stats/fdr.h"
 
 enum {
-    BATCH = 8,            /* shuffles that share one pass over the matrix */
-    SAMR_SHUFFLES = 1000, /* the most that are kept for samr's q-values */
+    BATCH = 8,               /* shuffles that share one pass over the matrix */
+    SAMR_SHUFFLES = 1000,    /* the most that are kept for samr's q-values */
+    CHECKING_SHUFFLES = 200, /* the most that check the q-values of a textbook test */
 };
 
 /* One value of each kind for each gene, in the matrix's order. */
 typedef struct {
-    double *statistic, *p, *q, *samr_q;
+    double *statistic, *p, *q, *samr_q, *checked_q;
 } Columns;
 
 /* The statistics of all shuffles and genes, counted against the observed ones. */
@@ -136,6 +137,24 @@ static void textbook_tile(void *context, size_t tile, G_GNUC_UNUSED int worker) 
             classical_p(work->scorer->test, &moments[gene % TILE], &work->columns.statistic[gene]);
 }
 
+/* Textbook p-values are far too small in the tail where a small stage meets skewed values. This
+ * gives the q-values that shuffles support, which are 0 for a gene that no shuffle reaches. */
+static bool check_by_shuffles(Scorer *scorer, const DifferentialOptions *options,
+                              const size_t *order, Task task, double *q, GError **error) {
+    size_t genes = scorer->gene_count, judged = 0;
+    g_autofree double *statistics = g_new(double, genes);
+    scorer->as_chi_square = true;
+    scorer_run(scorer, order, 1, statistics);
+    if (!permutation_p(scorer, options, task, (Columns){statistics, q}, error))
+        return false;
+    for (size_t gene = 0; gene < genes; gene++)
+        judged += !isnan(q[gene]);
+    for (size_t gene = 0; gene < genes; gene++)
+        q[gene] -= 1 / ((double)judged * (double)options->permutations);
+    benjamini_hochberg(q, genes, q);
+    return true;
+}
+
 static double stage_mean(const double *values, const Design *design, size_t stage) {
     double sum = 0, count = 0;
     for (size_t p = design->stage_starts[stage]; p < design->stage_starts[stage + 1]; p++)
@@ -180,16 +199,33 @@ static TestedGene *rank_genes(const Matrix *matrix, const Design *design, Column
             .change =
                 stage_mean(values, design, design->stage_count - 1) - stage_mean(values, design, 0),
             .p = fmin(1, columns.p[row]), /* fmin turns NAN into 1 */
-            .q = fmin(1, columns.q[row]),
+            .q = fmin(1, fmax(columns.q[row], columns.checked_q[row])),
             .samr_q = columns.samr_q[row],
         };
     }
     qsort(genes, matrix->gene_count, sizeof *genes, compare_genes);
+    for (size_t rank = 1; rank < matrix->gene_count; rank++)
+        genes[rank].q = MAX(genes[rank].q, genes[rank - 1].q);
     return genes;
 }
 
-bool differential_shuffles(DifferentialTest test, const Design *design) {
-    return design->blocks || test >= TEST_SAM;
+static bool has_textbook_p(DifferentialTest test, const Design *design) {
+    return !design->blocks && test < TEST_SAM;
+}
+
+size_t differential_shuffles(const DifferentialOptions *options, const Design *design) {
+    return has_textbook_p(options->test, design) ? MIN(options->permutations, CHECKING_SHUFFLES)
+                                                 : options->permutations;
+}
+
+static bool test_by_textbook(Scorer *scorer, DifferentialOptions options, const size_t *order,
+                             Task task, Columns columns, GError **error) {
+    options.permutations = differential_shuffles(&options, scorer->design);
+    return parallel_for(task_part(task, 0, 0.1), scorer->tile_count, textbook_tile,
+                        &(Textbook){scorer, order, columns}, error) &&
+           (options.permutations == 0 ||
+            check_by_shuffles(scorer, &options, order, task_part(task, 0.1, 1), columns.checked_q,
+                              error));
 }
 
 Differential *differential_test(const Matrix *matrix, const Design *design,
@@ -200,23 +236,23 @@ Differential *differential_test(const Matrix *matrix, const Design *design,
     if (!scorer)
         return NULL;
     size_t genes = matrix->gene_count;
-    g_autofree double *cells = g_new(double, 4 * genes);
-    for (size_t i = 0; i < 4 * genes; i++)
+    g_autofree double *cells = g_new(double, 5 * genes);
+    for (size_t i = 0; i < 5 * genes; i++)
         cells[i] = NAN;
-    Columns columns = {cells, cells + genes, cells + 2 * genes, cells + 3 * genes};
+    Columns columns = {cells, cells + genes, cells + 2 * genes, cells + 3 * genes,
+                       cells + 4 * genes};
     g_autofree size_t *order = g_new(size_t, design->sample_count);
     for (size_t p = 0; p < design->sample_count; p++)
         order[p] = p;
 
     Task testing = task_part(task, 0.1, 1);
-    if (differential_shuffles(options->test, design)) {
+    if (!has_textbook_p(options->test, design)) {
         if (options->test == TEST_SAM)
             sam_fit_scale(scorer, order);
         scorer_run(scorer, order, 1, columns.statistic);
         if (options->permutations > 0 && !permutation_p(scorer, options, testing, columns, error))
             return NULL;
-    } else if (!parallel_for(testing, scorer->tile_count, textbook_tile,
-                             &(Textbook){scorer, order, columns}, error)) {
+    } else if (!test_by_textbook(scorer, *options, order, testing, columns, error)) {
         return NULL;
     }
     benjamini_hochberg(columns.p, genes, columns.q);
@@ -228,6 +264,10 @@ Differential *differential_test(const Matrix *matrix, const Design *design,
     if (design->blocks && options->test <= TEST_SAM)
         report_note(report, "Each gene was centred within each block, and the p-values come from "
                             "shuffles within the blocks.");
+    if (has_textbook_p(options->test, design))
+        report_note(report,
+                    "p is the textbook p-value. q is its Benjamini-Hochberg adjustment, "
+                    "raised wherever shuffled labels give more false genes than that allows.");
     Differential *result = g_new(Differential, 1);
     *result = (Differential){genes, rank_genes(matrix, design, columns),
                              options->test == TEST_SAM ? scorer->sam.s0 : NAN};

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
     DifferentialTest test;
-    size_t permutations; /* with 0, a test that needs shuffles only ranks the genes */
+    size_t permutations; /* with 0, the genes are ranked, but `q` is not to be trusted */
     uint64_t seed;
 } DifferentialOptions;
 
@@ -35,8 +35,8 @@ typedef struct {
     double s0;         /* NAN unless the test is SAM */
 } Differential;
 
-/* Whether the test takes its p-values from shuffles. With blocks, every test does. */
-bool differential_shuffles(DifferentialTest test, const Design *design);
+/* How many shuffles the test makes. */
+size_t differential_shuffles(const DifferentialOptions *options, const Design *design);
 
 /* `matrix` holds normalised values in the design's order. */
 Differential *differential_test(const Matrix *matrix, const Design *design,

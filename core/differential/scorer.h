@@ -33,6 +33,7 @@ typedef struct {
     double *present;     /* laid out as the tiles; NULL when no value is missing, and for COPA */
     uint32_t *positions; /* COPA: whose each value is, then the positions of the missing ones */
     SamScale sam;
+    bool as_chi_square; /* puts t and F on one scale, whatever their degrees of freedom */
 } Scorer;
 
 Scorer *scorer_new(const Matrix *matrix, const Design *design, DifferentialTest test, Task task,

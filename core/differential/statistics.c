@@ -88,6 +88,28 @@ static double sam_d(const SamScale *scale, const Moments *moments) {
     return spread + scale->s0 > 0 ? numerator / (spread + scale->s0) : NAN;
 }
 
+/* Bartlett's form of the likelihood ratio. Its order is nearly that of the p-values, at a small
+ * part of their cost. */
+static double chi_square_of(double f, double numerator_freedom, double denominator_freedom) {
+    return (denominator_freedom + numerator_freedom / 2 - 1) *
+           log(1 + numerator_freedom * f / denominator_freedom);
+}
+
+static double chi_square_of_f(Anova table) {
+    return chi_square_of(f_ratio(table), table.between_freedom, table.within_freedom);
+}
+
+static double chi_square_of_t(const Moments *moments) {
+    double largest = NAN;
+    for (size_t stage = first_contrast(moments); stage < moments->stage_count; stage++) {
+        double freedom = NAN, t = welch_t(moments, stage, &freedom);
+        /* The result is never above the square of t. */
+        if (isnan(largest) || t * t > largest)
+            largest = fmax(largest, chi_square_of(t * t, 1, freedom));
+    }
+    return largest;
+}
+
 static double highest_sum(const Moments *moments) {
     double highest = 0;
     for (size_t stage = 0; stage < moments->stage_count; stage++)
@@ -110,8 +132,10 @@ double statistic_of(const Scorer *scorer, const Moments *moments) {
     if (moments->count == 0)
         return NAN;
     switch (scorer->test) {
+    case TEST_T:
+        return scorer->as_chi_square ? chi_square_of_t(moments) : largest_contrast(TEST_T, moments);
     case TEST_F:
-        return f_ratio(anova(moments));
+        return scorer->as_chi_square ? chi_square_of_f(anova(moments)) : f_ratio(anova(moments));
     case TEST_SAM:
         return sam_d(&scorer->sam, moments);
     case TEST_OUTLIER_SUM:

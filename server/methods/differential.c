@@ -9,7 +9,8 @@ static const Parameter differential_parameters[] = {
      .choices = NAMES("t", "wilcoxon", "f", "sam", "copa", "outlier_sum", "barcode"),
      .required = true, .basic = true},
     {"permutations", PARAMETER_INTEGER,
-     "The label shuffles that give the p-values; t, wilcoxon and f use them only with blocks.",
+     "The label shuffles that give the p-values. Without blocks, t, wilcoxon and f use at most "
+     "200, to check their q-values.",
      "1000", 1, 1e6},
     {0},
 };
@@ -49,7 +50,7 @@ static DifferentialOptions options_of(const Run *job) {
 static bool plan_differential(Run *run, Estimate *estimate, GError **error) {
     DifferentialOptions options = options_of(run);
     double genes = (double)run->gene_count, cells = genes * (double)run->design->sample_count;
-    double shuffles = differential_shuffles(options.test, run->design) ? options.permutations : 0;
+    double shuffles = (double)differential_shuffles(&options, run->design);
     *estimate =
         (Estimate){4e-8 * cells + shuffles * (2e-8 * genes + 2e-10 * cells),
                    3 * sizeof(double) * cells + sizeof(float) * genes * fmin(shuffles, 1000)};

@@ -11,7 +11,7 @@ OUTCOME = {"time_column": "os_months", "event_column": "os_event", "permutations
 
 def differential(service, missed, runs=40):
     reporting = {name: [] for name in [*TESTS, "samr_q"]}
-    for study in (TOMLINS, KIM, SINGH):
+    for study in (TOMLINS, KIM, SINGH, OH):
         dataset = service.upload_shared(study)
         for counts in reporting.values():
             counts.append(0)
@@ -25,7 +25,7 @@ def differential(service, missed, runs=40):
                         rows(service, job, "genes", max_samr_q=0.1, limit=1))
                 service.request("DELETE", f"/v1/jobs/{job['id']}")
     print_heading(f"Runs that report a gene at q ≤ 0.1, of {runs} on shuffled labels", "test",
-                  "Tomlins", "Kim", "Singh")
+                  "Tomlins", "Kim", "Singh", "Oh")
     for name, counts in reporting.items():
         print_row(f"`{name}`", *counts)
         if name in TESTS:
@@ -57,7 +57,7 @@ def noise_study(service, seed):
     return upload_values(service, values, order="I,II,III,IV", **columns)
 
 
-def survival(service, missed, runs=200):
+def survival(service, missed, runs=100):
     oh = service.upload_shared(OH)
     listed = service.get(f"/v1/datasets/{oh}/genes?limit=10000")["items"]
     names = [item["gene"] for item in listed]

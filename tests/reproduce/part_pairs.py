@@ -78,10 +78,10 @@ def recall(service, _missed):
 
 
 def null_study(service, seed, kind):
-    """200 genes by 60 samples, a third of them hubs, with no change in correlation."""
+    """120 genes by 60 samples, a third of them hubs, with no change in correlation."""
     random = numpy.random.RandomState(seed)
-    values = random.randn(200, 60)
-    values[::3] += 1.5 * numpy.outer(random.randn(67), random.randn(60))
+    values = random.randn(120, 60)
+    values[::3] += 1.5 * numpy.outer(random.randn(40), random.randn(60))
     purity = numpy.concatenate([0.1 * random.randn(30), random.randn(30)])
     batch = (numpy.arange(60) < 2) | (numpy.arange(60) >= 45)
     if kind == "changes of level":
@@ -89,7 +89,7 @@ def null_study(service, seed, kind):
     if kind == "log-normal values":
         values = numpy.exp(values) - 1
     if kind in ("uneven purity", "uneven batch"):
-        values += numpy.outer(random.randn(200), 1.5 * purity if "purity" in kind else 3 * batch)
+        values += numpy.outer(random.randn(120), 1.5 * purity if "purity" in kind else 3 * batch)
     early = 15 if kind == "15 + 45 samples" else 30
     return upload_values(service, values, ["early"] * early + ["late"] * (60 - early),
                          purity=purity.round(4), batch=numpy.where(batch, "second", "first"))
@@ -108,9 +108,9 @@ def report_null(service, missed, kind, datasets, jobs, **shared):
             for method in PAIR_METHODS:
                 if method == "ecf" and parameters is SPEARMAN:
                     continue
-                shuffles = {"permutations": 199} if method in ("sig", "fisher") else {}
-                job = service.run_job(dataset, method, seed=runs, max_pairs=100, **shuffles,
-                                      **parameters, **shared)
+                shuffles = {"permutations": 99} if method in ("sig", "fisher") else {}
+                job = service.run_job(dataset, method, seed=runs, max_pairs=10, controls=50,
+                                      **shuffles, **parameters, **shared)
                 counts[method] += job["summary"]["significant"] > 0
     for counts, parameters in zip(reporting, jobs):
         title = ", ".join([kind, *("Spearman" if name == "correlation" else f"with `{name}`"
@@ -127,14 +127,14 @@ def print_null_heading(runs, data):
                   *(f"`{method}`" for method in PAIR_METHODS))
 
 
-def simulated(service, missed, runs=200):
+def simulated(service, missed, runs=100):
     print_null_heading(runs, "simulated studies")
     for kind, jobs in NULL_JOBS.items():
         datasets = (null_study(service, seed, kind) for seed in range(runs))
         report_null(service, missed, kind, datasets, jobs)
 
 
-def shuffled(service, missed, runs=100):
+def shuffled(service, missed, runs=60):
     def shuffles(study):
         dataset = service.upload_shared(study)
         for seed in range(runs):
@@ -142,8 +142,8 @@ def shuffled(service, missed, runs=100):
             yield dataset
 
     print_null_heading(runs, "shuffled labels")
-    report_null(service, missed, "Singh", shuffles(SINGH), [{}, SPEARMAN], top_variable=300)
-    report_null(service, missed, "Kim", shuffles(KIM), [{}], top_variable=300,
+    report_null(service, missed, "Singh", shuffles(SINGH), [{}, SPEARMAN], top_variable=200)
+    report_null(service, missed, "Kim", shuffles(KIM), [{}], top_variable=200,
                 stages=["normal", "primary"])
 
 

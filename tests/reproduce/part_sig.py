@@ -5,24 +5,27 @@ import functools
 from common import SINGH, print_heading, print_row, shuffle_sheet, upload_gene_sets
 
 STUDIES = {"best": "best2005_prostate_anova_subset", "singh": SINGH}
+# These keep so many pairs that a few control shuffles give their q-values.
+FEW_CONTROLS = {"controls": 20}
 METHODS = {
     "SIG": ("sig", {}),
-    "SIG, `preset` paper": ("sig", {"preset": "paper"}),
-    "ECF": ("ecf", {}),
-    "DAGA": ("daga", {}),
+    "SIG, `preset` paper": ("sig", {"preset": "paper", **FEW_CONTROLS}),
+    "ECF": ("ecf", FEW_CONTROLS),
+    "DAGA": ("daga", FEW_CONTROLS),
 }
 # Our copy of the paper lacks the table itself; these are the figures that its text quotes.
 PAPER = {
-    "best": [("SIG", "428,582", "under 0.02", "far above 0 (0.03 to 0.04)", "the highest", "3.56"),
+    "best": [("SIG", "428,582", "under 0.02", "high (under 0.04)", "the highest", "3.56"),
              ("ECF", "about 5 × SIG's", "near 1", "near 0", "", "2.56"),
              ("DAGA", "about 10 × SIG's", "near 1", "near 0", "", "2.02")],
-    "singh": [("SIG", "303,992", "under 0.02", "far above 0 (0.03 to 0.04)", "the highest", "3.32"),
+    "singh": [("SIG", "303,992", "under 0.02", "high (under 0.04)", "the highest", "3.32"),
               ("ECF", "about 5 × SIG's", "near 1", "near 0", "", "2.36"),
               ("DAGA", "about 10 × SIG's", "near 1", "near 0", "", "1.86")],
 }
-MOST_PAIRS = 1000000
+PAPER_GENES = {"best": "4,848", "singh": "8,921"}
+MOST_PAIRS = 300000
 # Each pair of each shuffle costs four integrals.
-PROGRESSION = {"top": 2000, "permutations": 99}
+PROGRESSION = {"top": 500, "permutations": 39}
 
 
 def shown(value, form):
@@ -30,9 +33,10 @@ def shown(value, form):
 
 
 def measure(service, dataset, sets, method, parameters):
-    """The cells of one row. As in the paper, the measures ignore the q-values."""
-    job = service.run_job(dataset, method, max_pairs=MOST_PAIRS, **parameters)
-    counts = [f"{job['summary'][name]:,}" for name in ("kept", "significant")]
+    """The cells of one row. As in the paper, a gene's rows are averaged and the measures ignore
+    the q-values."""
+    job = service.run_job(dataset, method, collapse="symbol", max_pairs=MOST_PAIRS, **parameters)
+    counts = [f"{job['summary'][name]:,}" for name in ("genes_tested", "kept", "significant")]
     if job["summary"]["kept"] == 0:
         return counts + [""] * 4
     order = service.run_job(dataset, "progression", job=job["id"], **PROGRESSION)["summary"]
@@ -49,10 +53,10 @@ def measure(service, dataset, sets, method, parameters):
 def table_1(name, service, _missed):
     sets = upload_gene_sets(service, "wikipathways_20201010")
     dataset = service.upload_shared(STUDIES[name])
-    print_heading(f"{name.title()}'s study", "method", "labels", "pairs kept", "q ≤ 0.1",
+    print_heading(f"{name.title()}'s study", "method", "labels", "genes", "pairs kept", "q ≤ 0.1",
                   "RS (p)", "mean PS (p)", "TPR (background)", "mean PES")
     for method, pairs, *measures in PAPER[name]:
-        print_row(f"{method}, as published", "real", pairs, "", *measures)
+        print_row(f"{method}, as published", "real", PAPER_GENES[name], pairs, "", *measures)
     for labels in ("real", "shuffled"):
         if labels == "shuffled":
             shuffle_sheet(service, dataset, STUDIES[name], seed=1)

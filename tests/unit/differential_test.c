@@ -42,13 +42,16 @@ TEST(classical_tests_agree_with_r) {
             matrix_select(all, NULL, 0, design->columns, design->sample_count, NULL);
         g_autoptr(Matrix) r = fixture(stages == 2 ? "classical_2" : "classical_3");
         g_autoptr(Differential) t = by_row(matrix, design, TEST_T);
+        g_autoptr(Differential) unchecked = ranked(matrix, design, TEST_T, 0, 1);
+        qsort(unchecked->genes, unchecked->gene_count, sizeof(TestedGene), compare_rows);
         g_autoptr(Differential) wilcoxon = by_row(matrix, design, TEST_WILCOXON);
         g_autoptr(Differential) f = by_row(matrix, design, TEST_F);
         g_autoptr(Differential) copa = by_row(matrix, design, TEST_COPA);
         g_autoptr(Differential) outliers = by_row(matrix, design, TEST_OUTLIER_SUM);
         for (size_t g = 0; g < matrix->gene_count; g++) {
             assert_relative(t->genes[g].p, fixture_value(r, g, "t_p"), 1e-8);
-            assert_relative(t->genes[g].q, fixture_value(r, g, "t_q"), 1e-8);
+            assert_relative(unchecked->genes[g].q, fixture_value(r, g, "t_q"), 1e-8);
+            assert_true(t->genes[g].q >= unchecked->genes[g].q);
             assert_near(t->genes[g].change, fixture_value(r, g, "change"), 1e-8);
             assert_relative(wilcoxon->genes[g].p, fixture_value(r, g, "wilcoxon_p"), 1e-8);
             assert_near(f->genes[g].statistic, fixture_value(r, g, "f"), 1e-6);
@@ -125,6 +128,41 @@ TEST(noise_is_rarely_significant) {
     }
 }
 
+/* With 0 permutations, q is the textbook's alone. */
+TEST(a_small_stage_of_skewed_values_is_rarely_significant) {
+    g_autoptr(Design) design = design_from_sizes((size_t[]){30, 20, 5}, 3);
+    for (DifferentialTest test = TEST_T; test <= TEST_F; test++) {
+        size_t reporting[2] = {0};
+        for (uint64_t seed = 0; seed < 60; seed++) {
+            g_autoptr(Matrix) matrix = noise_matrix(300, 55, seed);
+            for (double *value = matrix->values; value < matrix_row(matrix, 300); value++)
+                *value = test == TEST_WILCOXON ? *value > 1.6 : exp(*value);
+            for (size_t checked = 0; checked < 2; checked++) {
+                g_autoptr(Differential) result = ranked(matrix, design, test, 100 * checked, 1);
+                reporting[checked] += count_significant(result) > 0;
+            }
+        }
+        print_message("of 60 runs, %zu report unchecked and %zu checked\n", reporting[0],
+                      reporting[1]);
+        assert_in_range(reporting[0], 20, 60);
+        assert_in_range(reporting[1], 0, 13);
+    }
+}
+
+TEST(checking_costs_little_on_normal_values) {
+    g_autoptr(Design) design = design_from_sizes((size_t[]){20, 20, 3}, 3);
+    g_autoptr(Matrix) matrix = noise_matrix(1000, 43, 1);
+    for (size_t g = 0; g < 200; g++)
+        for (size_t p = 0; p < 20; p++)
+            matrix_row(matrix, g)[p] += g == 0 ? 20 : 1.5;
+    for (DifferentialTest test = TEST_T; test <= TEST_F; test++) {
+        g_autoptr(Differential) textbook = ranked(matrix, design, test, 0, 1);
+        g_autoptr(Differential) checked = ranked(matrix, design, test, 200, 1);
+        assert_in_range(count_significant(checked), 190, count_significant(textbook));
+        assert_true(checked->genes[0].q == textbook->genes[0].q);
+    }
+}
+
 TEST(blocks_remove_a_batch_effect_and_reveal_a_paired_one) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){20, 20}, 2);
     g_autoptr(Matrix) batched = noise_matrix(200, 40, 1), paired = noise_matrix(200, 40, 2);
@@ -178,6 +216,8 @@ int main(void) {
         cmocka_unit_test(a_shuffle_scores_as_the_shuffled_matrix_does),
         cmocka_unit_test(every_test_finds_planted_genes_at_any_thread_count),
         cmocka_unit_test(noise_is_rarely_significant),
+        cmocka_unit_test(a_small_stage_of_skewed_values_is_rarely_significant),
+        cmocka_unit_test(checking_costs_little_on_normal_values),
         cmocka_unit_test(blocks_remove_a_batch_effect_and_reveal_a_paired_one),
         cmocka_unit_test(genes_that_cannot_be_judged_come_last),
     };
