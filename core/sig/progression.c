@@ -26,17 +26,21 @@ static double nominal_p(const Rule *rule, const Pair *pair, size_t direction, do
     return fmax(details.p[0], details.p[1]);
 }
 
+double progression_score(const Rule *rule, const Pair *pair, size_t direction, double *value) {
+    Pair swapped = {
+        {pair->r[LATE], pair->r[EARLY]}, {pair->z[LATE], pair->z[EARLY]}, pair->a, pair->b};
+    double before = nominal_p(rule, pair, direction, value);
+    return log10(nominal_p(rule, &swapped, direction, value)) - log10(before);
+}
+
 static void swap_some(void *context, size_t step, G_GNUC_UNUSED int worker) {
     Swapping *swapping = context;
     for (size_t i = step * PAIRS_PER_STEP; i < MIN((step + 1) * PAIRS_PER_STEP, swapping->count);
          i++) {
         const Kept *kept = &swapping->pairs[i];
         Pair pair = labelling_pair(swapping->labelling, kept->a, kept->b);
-        Pair swapped = {
-            {pair.r[LATE], pair.r[EARLY]}, {pair.z[LATE], pair.z[EARLY]}, pair.a, pair.b};
-        double value, before = nominal_p(swapping->rule, &pair, kept->direction, &value);
-        double after = nominal_p(swapping->rule, &swapped, kept->direction, &value);
-        swapping->scores[i] = log10(after) - log10(before);
+        double value;
+        swapping->scores[i] = progression_score(swapping->rule, &pair, kept->direction, &value);
         if (rule_score(swapping->rule, pair.a, pair.b, kept->direction, value) > 0)
             swapping->kept_again++;
     }

@@ -22,6 +22,9 @@ typedef struct {
 void progression_clear(Progression *progression);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Progression, progression_clear)
 
+/* One pair's PS. *value becomes its statistic with the stages swapped. */
+double progression_score(const Rule *rule, const Pair *pair, size_t direction, double *value);
+
 /* For `count` pairs that passed the rule, of which only the genes and directions are read. Each
  * shuffle's best `count` kept pairs, or all if it has fewer, stand against them. */
 bool progression_run(const PairData *data, const Rule *rule, const Kept *pairs, size_t count,

@@ -11,6 +11,7 @@ const Route *const route_table[] = {
     values_routes,
     bsm_figure_routes,
     pair_figure_routes,
+    progression_figure_routes,
     network_routes,
     /* These two end in a wildcard, and so come last. */
     table_routes,

@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "core/rivals/daga.h"
 #include "server/methods/findings.h"
 #include "server/methods/rivals.h"
-#include "server/methods/sig.h"
+#include "server/methods/stored_test.h"
 
 static const Parameter parameters[] = {
     {"job", PARAMETER_JOB, "The job whose pairs to judge.", .choices = NAMES(PAIR_METHODS),
@@ -66,52 +65,6 @@ static bool plan_progression(Run *run, Estimate *estimate, GError **error) {
     return true;
 }
 
-/* The earlier job's test, as it stored it. */
-typedef struct {
-    union {
-        SigStatistic sig;
-        DagaStatistic daga;
-    };
-    Null *nulls;
-    Bars *bars;
-    size_t gene_count, rows_read;
-} Test;
-
-static bool take_sig_null(void *context, const Cell *cells) {
-    Test *test = context;
-    size_t gene = test->rows_read++;
-    if (gene < test->gene_count) {
-        test->nulls[gene] = (Null){cells[1].number, cells[2].number, cells[3].number};
-        test->bars[gene] = (Bars){{cells[4].number, cells[5].number}};
-    }
-    return true;
-}
-
-static bool take_daga_null(void *context, const Cell *cells) {
-    Test *test = context;
-    test->daga.null.mean[test->rows_read] = cells[1].number;
-    test->daga.null.sd[test->rows_read] = cells[2].number;
-    return ++test->rows_read < STAGES;
-}
-
-static bool read_rule(const Run *job, const PairData *data, Test *test, Rule *rule,
-                      GError **error) {
-    *rule = (Rule){.bars = test->bars};
-    if (job->method == &daga_method) {
-        if (!run_read_table(job, &daga_null_table, take_daga_null, test, error))
-            return false;
-        test->daga = daga_statistic(test->daga.null, run_number(job, "alpha"));
-        rule->statistic = &test->daga.base;
-        return true;
-    }
-    SigOptions options = sig_options(job);
-    test->sig = sig_statistic(data->sizes, options.floor, test->nulls);
-    rule->statistic = &test->sig.base;
-    sig_skip(options.directions, rule->skipped);
-    return run_read_table(job, &sig_nulls_table, take_sig_null, test, error) &&
-           (test->rows_read == test->gene_count || fail_changed(error));
-}
-
 static Kept *kept_pairs(const Findings *chosen, const Rule *rule) {
     Kept *pairs = g_new(Kept, chosen->items->len);
     for (size_t i = 0; i < chosen->items->len; i++) {
@@ -127,16 +80,13 @@ static bool shuffle(Run *run, const Findings *chosen, Progression *progression, 
     g_auto(PairInput) input = {0};
     if (!pair_input_read(run, chosen->job, &input, error))
         return false;
-    size_t genes = input.data->gene_count;
-    g_autofree Null *nulls = g_new(Null, genes);
-    g_autofree Bars *bars = equal_bars(genes, 1);
-    Test test = {.nulls = nulls, .bars = bars, .gene_count = genes};
-    Rule rule;
-    if (!read_rule(chosen->job, input.data, &test, &rule, error))
+    g_autoptr(StoredTest) test = stored_test_read(chosen->job, input.data, error);
+    if (!test)
         return false;
-    g_autofree Kept *pairs = kept_pairs(chosen, &rule);
-    return progression_run(input.data, &rule, pairs, chosen->items->len, run_count(run, "seed"),
-                           run_count(run, "permutations"), input.task, progression, error);
+    g_autofree Kept *pairs = kept_pairs(chosen, &test->rule);
+    return progression_run(input.data, &test->rule, pairs, chosen->items->len,
+                           run_count(run, "seed"), run_count(run, "permutations"), input.task,
+                           progression, error);
 }
 
 static void add_distribution(Run *run, const Progression *progression, bool has_shuffles) {

@@ -35,7 +35,7 @@ export async function pngFile(figure: Drawing): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-const PROFILE = /^(-1|0|1)(\.(-1|0|1))+$/;
+export const PROFILE = /^(-1|0|1)(\.(-1|0|1))+$/;
 
 /** As in the server's exports, an apostrophe keeps a spreadsheet from running text as a formula. */
 function tsvCell(value: Cell | undefined): string {

@@ -11,6 +11,7 @@ import { Card, Scrolling } from "../components/layout";
 import { Loaded } from "../components/Loaded";
 import { Pager } from "../components/Pager";
 import { ProfileBadge } from "../components/ProfileBadge";
+import { PROFILE } from "../figures/export";
 import { fileName } from "../files";
 import { cell, label } from "../format";
 import type { Result } from "../views/view";
@@ -39,7 +40,7 @@ const FORMATS = { tsv: "TSV", csv: "CSV", xlsx: "Excel" };
 
 function CellText({ column, row, stages }: { column: Column; row: Row; stages: Job["stages"] }) {
   const value = row[column.name];
-  if (column.type === "profile" && typeof value === "string") {
+  if (column.type === "profile" && typeof value === "string" && PROFILE.test(value)) {
     return <ProfileBadge profile={value} stages={stages} />;
   }
   const id = column.type === "symbol" && row[column.name.replace("symbol", "gene")];

@@ -6,13 +6,19 @@ import type { GeneSets, Job, List, Method } from "../api/types";
 import { counted } from "../format";
 import { describeJob } from "./describe";
 
+function idsOf(job: Job, method: Method, types: string[]): string[] {
+  return method.parameters
+    .filter(({ type }) => types.includes(type))
+    .flatMap(({ name }) => (job.parameters[name] as string | string[] | null) ?? []);
+}
+
+export function earlierJobs(job: Job, method: Method): string[] {
+  return idsOf(job, method, ["job", "jobs"]);
+}
+
 /** Sentences that name them. Lists are asked for, since a source may have been deleted. */
 export function useSources(job: Job, method: Method): Loading<string> {
-  const idsOf = (...types: string[]) =>
-    method.parameters
-      .filter(({ type }) => types.includes(type))
-      .flatMap(({ name }) => job.parameters[name] ?? []);
-  const [jobIds, collectionIds] = [idsOf("job", "jobs"), idsOf("gene_sets")];
+  const [jobIds, collectionIds] = [earlierJobs(job, method), idsOf(job, method, ["gene_sets"])];
   const jobs = useApi<List<Job>>(jobIds.length ? withQuery("jobs", { limit: ALL }) : null);
   const collections = useApi<List<GeneSets>>(
     collectionIds.length ? withQuery("gene-sets", { limit: ALL }) : null,

@@ -9,6 +9,7 @@ import { FilePrefix } from "../figures/Figure";
 import { duration } from "../format";
 import { chosenParameters, isActive, withVariant } from "../job/describe";
 import { downloadReport } from "../job/report";
+import { earlierJobs } from "../job/sources";
 import { Repeat, Summary, TABLES, tabsOf } from "../job/tabs";
 import { findMethod, useMethods } from "../methods";
 import { viewOf } from "../views/registry";
@@ -111,7 +112,13 @@ export function JobPage({ id, tab }: { id: string; tab?: string }) {
           <div class="stack">
             <PageHeading
               title={withVariant(result.method.title, job)}
-              trail={[{ text: dataset.name, href: link(["datasets", dataset.id]) }]}
+              trail={[
+                { text: dataset.name, href: link(["datasets", dataset.id]) },
+                ...earlierJobs(job, result.method).map((other) => ({
+                  text: `Job ${other}`,
+                  href: jobLink({ id: other }),
+                })),
+              ]}
               actions={<Actions {...result} />}
             >
               <StageList stages={job.stages} />

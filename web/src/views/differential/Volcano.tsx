@@ -110,23 +110,25 @@ function drawVolcano(width: number, job: Job, points: Point[], yLabel: string) {
 }
 
 export function Volcano({ job }: Result) {
-  const byStatistic = useQuery().height === "statistic";
+  const { height } = useQuery();
   const genes = useWholeTable<TestedGene>(job, "genes", { max_q: 1 });
-  const controls = (
+  const controls = (byStatistic: boolean) => (
     <Controls>
       <Select
         label="Height"
         value={byStatistic ? "statistic" : "p"}
         options={[["p", "p-value"], "statistic"]}
-        onChange={(height) => setQuery({ height })}
+        onChange={(value) => setQuery({ height: value })}
       />
     </Controls>
   );
   return (
     <Loaded from={genes}>
       {({ items }) => {
-        const points = pointsOf(items, fdrOf(job), byStatistic);
+        // Shuffles put a floor under p, where the best genes would lie in one flat line.
         const atFloor = items.filter(({ p }) => p === items[0]?.p).length;
+        const byStatistic = height ? height === "statistic" : atFloor > MOST_NAMES;
+        const points = pointsOf(items, fdrOf(job), byStatistic);
         const remarks = [
           `Each point is a gene, in colour where q ≤ ${fdrOf(job)}.`,
           job.stages.length > 2 &&
@@ -137,11 +139,13 @@ export function Volcano({ job }: Result) {
           points.length < items.length &&
             `Not drawn: ${counted(items.length - points.length, "gene")} that the test cannot judge.`,
         ];
-        const yLabel = byStatistic ? "Size of the statistic" : "−log10 p";
+        const yLabel = byStatistic
+          ? `Size of the statistic (${job.parameters.test as string})`
+          : "−log10 p";
         return (
           <Figure
             title="Volcano plot"
-            controls={controls}
+            controls={controls(byStatistic)}
             caption={remarks.filter(Boolean).join(" ")}
             draw={(width) => drawVolcano(Math.min(width, 860), job, points, yLabel)}
             data={() => gridOf(items)}

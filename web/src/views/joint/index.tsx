@@ -1,14 +1,11 @@
 // The tab that a BSM job and a pair job on one data set share.
 
 import { jobLink, runLink, setQuery, useQuery } from "../../address";
-import { ALL, withQuery } from "../../api/client";
-import { useApi } from "../../api/hooks";
-import type { Job, List } from "../../api/types";
+import type { Job } from "../../api/types";
 import { Select } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
-import { describeJob } from "../../job/describe";
-import { useMethods } from "../../methods";
+import { isPairJob, jobOption, useFinishedJobs } from "../others";
 import type { MethodView, Result } from "../view";
 import { Joined } from "./Joined";
 
@@ -33,19 +30,12 @@ function Invitation({ job }: { job: Job }) {
 
 function Joint({ job, dataset }: Result) {
   const wanted = useQuery().with;
-  const pairMethods = useMethods()
-    .filter(({ tables }) => tables.some(({ name }) => name === "hubs"))
-    .map(({ name }) => name);
-  const jobs = useApi<List<Job>>(
-    withQuery("jobs", { dataset: job.dataset, status: "succeeded", limit: ALL }),
-  );
+  const jobs = useFinishedJobs(job.dataset);
   const isBsm = job.method === "bsm";
   return (
     <Loaded from={jobs}>
       {({ items }) => {
-        const partners = items.filter(({ method }) =>
-          isBsm ? pairMethods.includes(method) : method === "bsm",
-        );
+        const partners = items.filter((one) => (isBsm ? isPairJob(one) : one.method === "bsm"));
         const partner =
           partners.find(({ id }) => id === wanted) ??
           partners.find(({ method }) => method === "sig") ??
@@ -56,7 +46,7 @@ function Joint({ job, dataset }: Result) {
             <Select
               label={isBsm ? "Pairs of" : "Switches of"}
               value={partner.id}
-              options={partners.map((one) => [one.id, `Job ${one.id} · ${describeJob(one)}`])}
+              options={partners.map(jobOption)}
               onChange={(id) => setQuery({ with: id, offset: null })}
             />
             <a class="button" href={jobLink(partner)}>

@@ -29,15 +29,18 @@ function graphOf(found: pairs.Pair[], colors?: Map<string, string>): Graph {
   for (const { id, name } of found.flatMap(pairs.genesOf)) {
     genes.set(id, { name, degree: (genes.get(id)?.degree ?? 0) + 1 });
   }
-  const nodes = [...genes].sort(([, a], [, b]) => b.degree - a.degree);
+  const mark = (id: string) => Number(colors?.has(id) ?? false);
+  const nodes = [...genes].sort(
+    ([a, one], [b, other]) => mark(b) - mark(a) || other.degree - one.degree,
+  );
   const isCrowded = nodes.length > MOST_LABELS;
   return {
     nodes: nodes.map(([id, { name, degree }], rank) => ({
       id,
-      label: !isCrowded || (degree > 1 && rank < 60) ? shortened(name, 20) : "",
+      label: !isCrowded || ((degree > 1 || mark(id)) && rank < 60) ? shortened(name, 20) : "",
       tip: `${name}${name === id ? "" : ` (${id})`}\n${counted(degree, "pair")} here`,
       color: colors ? (colors.get(id) ?? GENE_COLOR) : degree >= HUB_DEGREE ? INK : GENE_COLOR,
-      radius: Math.min(16, 2.5 + 1.8 * Math.sqrt(degree)),
+      radius: Math.min(16, 2.5 + 2 * mark(id) + 1.8 * Math.sqrt(degree)),
     })),
     edges: found.map((pair) => ({
       source: pair.gene_a,

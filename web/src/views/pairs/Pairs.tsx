@@ -14,7 +14,7 @@ import { fdrOf } from "../../job/describe";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
 import type { Result } from "../view";
-import { directionOf, distinctNames, genesOf, type Pair, pairLink, pairName } from "./pair";
+import { distinctNames, genesOf, type Pair, pairLink, pairName } from "./pair";
 
 function pointsOf({ stages, samples, genes: [a, b] }: TestedValues) {
   const stageOf = stageOfSamples(stages);
@@ -86,6 +86,12 @@ function drawPair(width: number, pair: Pair, data: TestedValues, isSignificant: 
   );
 }
 
+/** Only SIG tests for a gain or a loss. */
+function changeOf(job: Job, pair: Pair): string {
+  if (pair.direction) return `A ${pair.direction} of co-expression`;
+  return job.method === "ecf" ? "A change of the regression lines" : "A change of correlation";
+}
+
 function PairPlot({ job, pair }: { job: Job; pair: Pair }) {
   const loading = useApi<TestedValues>(
     withQuery(`jobs/${job.id}/figures/values`, { gene: pair.gene_a, partner: pair.gene_b }),
@@ -99,8 +105,7 @@ function PairPlot({ job, pair }: { job: Job; pair: Pair }) {
           title={pairName(pair)}
           caption={
             <>
-              A {directionOf(pair)} of co-expression, with score {number(pair.score)} and q ={" "}
-              {number(pair.q)}
+              {changeOf(job, pair)}, with score {number(pair.score)} and q = {number(pair.q)}
               {!isSignificant && <strong>, which is not significant</strong>}. Each point is a
               sample; the line is the least-squares fit.{" "}
               {job.parameters.correlation === "spearman" && "r is Spearman's correlation. "}

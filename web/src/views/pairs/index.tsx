@@ -15,11 +15,12 @@ function PairHeadline({ job }: Result) {
   const value = (name: string) => summaryNumber(job, name);
   const [early, late] = stageNames(job);
   const significant = value("significant");
+  const what = job.method === "ecf" ? "regression lines" : "co-expression";
   if (foundNothing(job)) {
     return (
       <NothingFound
         job={job}
-        finding={`No gene pair changes its co-expression from ${early} to ${late} at a false discovery rate of ${percent(fdrOf(job))}.`}
+        finding={`No gene pair changes its ${what} from ${early} to ${late} at a false discovery rate of ${percent(fdrOf(job))}.`}
         advice={[
           "Merging neighbouring stages into the early or the late one.",
           "Testing fewer pairs: keep only the most variable genes (Top variable).",
@@ -36,8 +37,8 @@ function PairHeadline({ job }: Result) {
       finding={
         <>
           <strong>{counted(significant, "gene pair")}</strong>{" "}
-          {significant === 1 ? "changes its" : "change their"} co-expression from {early} to {late}.
-          Chance would explain{" "}
+          {significant === 1 ? "changes its" : "change their"} {what} from {early} to {late}. Chance
+          would explain{" "}
           {aboutCount(Math.min(fdrOf(job) * significant, value("expected_by_chance")))} of them.
         </>
       }

@@ -4,7 +4,9 @@ import { summaryNumber } from "../../job/describe";
 import { Headline } from "../../job/Headline";
 import { takenRows } from "../../job/sources";
 import type { MethodView, Result } from "../view";
-import { Distribution, isSymmetric } from "./Distribution";
+import { Distribution } from "./Distribution";
+import { Rivals } from "./Rivals";
+import { isSymmetric } from "./shapes";
 
 function ProgressionHeadline({ job }: Result) {
   const value = (name: string) => summaryNumber(job, name);
@@ -35,7 +37,7 @@ function ProgressionHeadline({ job }: Result) {
       <p>
         {isSymmetric(job)
           ? "Its statistic is the same when the stages swap, so RS is 1 and every PS is 0 for any data. That says nothing against the pairs. Progression scores are for SIG and DAGA jobs."
-          : `${swapped} More samples, or fewer and better pairs (Top), would add power.`}
+          : `${swapped} Nor does this result speak against the pairs: go by their q-values.`}
       </p>
     </div>
   );
@@ -56,7 +58,10 @@ function procedure(job: Job): string {
 
 export const progressionView: MethodView = {
   Headline: ProgressionHeadline,
-  tabs: [{ name: "distribution", title: "Against chance", View: Distribution }],
+  tabs: [
+    { name: "distribution", title: "Against chance", View: Distribution },
+    { name: "rivals", title: "Against another method", View: Rivals },
+  ],
   outcome: (job) => `mean PS ${number(summaryNumber(job, "ps_mean"))}`,
   procedure,
 };

@@ -69,7 +69,7 @@ function graphOf(links: Link[]): Graph {
       color: kind === "group" ? GREY : ACCENT,
       dashed: kind === "set",
     })),
-    edgeLength: 130,
+    edgeLength: 80,
   };
 }
 
@@ -85,7 +85,7 @@ function Concepts({ job, links, limit }: { job: Job; links: Link[]; limit: strin
       title="Molecular-concept map"
       controls={
         <Controls>
-          <Best value={limit} limits={[10, 20, 35, 50]} />
+          <Best value={limit} limits={[10, 15, 25, 50]} />
         </Controls>
       }
       graph={graph}
@@ -110,7 +110,7 @@ function Concepts({ job, links, limit }: { job: Job; links: Link[]; limit: strin
 }
 
 export function ConceptMap({ job }: Result) {
-  const { limit = "20" } = useQuery();
+  const { limit = "15" } = useQuery();
   return (
     <Loaded from={useWholeTable<Link>(job, "links")}>
       {({ items }) =>

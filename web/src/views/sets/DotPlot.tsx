@@ -211,7 +211,7 @@ export function DotPlot(result: Result) {
           const shown = panels.flat();
           const which = isEmpty
             ? `The ${counted(shown.length, "best candidate")}, not significant`
-            : `${count(shown.length)} of the ${count(total)} with q ≤ ${fdrOf(job)}`;
+            : `${shown.length < total ? `The best ${count(shown.length)} of the` : "The"} ${counted(total, isGrouped ? "enrichment" : "set")} with q ≤ ${fdrOf(job)}`;
           return (
             <Figure
               title="Enriched gene sets"

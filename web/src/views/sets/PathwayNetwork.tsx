@@ -96,6 +96,7 @@ export function PathwayNetwork(result: Result) {
       <ResultTable
         {...result}
         table="sets"
+        defaults={{ min_hits: 1 }}
         columns={["set", "hits", "pes", "q"]}
         rowLink={(_, row) => pathwayLink(job, row, query)}
         isSelected={({ set }) => set === pathway?.set}

@@ -87,8 +87,9 @@ export function Scores({ job }: Result) {
               }
               caption={
                 <>
-                  {count(items.length)} of the {counted(total, "set")} with a pair inside, by rising
-                  p. PES is high where a set's pairs lie unevenly among all, ranked by score.{" "}
+                  {items.length < total ? `The best ${count(items.length)} of the` : "The"}{" "}
+                  {counted(total, "set")} with a pair inside, by rising p. PES is high where a set's
+                  pairs lie unevenly among all, ranked by score.{" "}
                   <span class="screen-only">Click a bar for the pathway's network.</span>
                 </>
               }

@@ -18,13 +18,13 @@ function SurvivalHeadline({ job }: Result) {
     return (
       <NothingFound
         job={job}
-        finding={`${signature} does not predict outcome${beyond} better than chance (${pText(job)}).`}
+        finding={`${signature} does not clearly predict outcome${beyond}: chance could do as well (${pText(job)}).`}
         advice={[
           "More events: a larger cohort, or a longer follow-up.",
           "Fewer genes. Decide on them beforehand: trying signatures until one passes makes its p-value too small.",
         ]}
       >
-        {detail} That is no proof that the genes say nothing.
+        {detail}
       </NothingFound>
     );
   }
