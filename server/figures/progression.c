@@ -56,7 +56,7 @@ static bool read_rival(const Run *run, const Tested *tested, const char *id, GAr
 }
 
 static Tested *open_scored_job(const Service *service, const Run *run, GError **error) {
-    if (run->method != &progression_method) {
+    if (run->method != method_find("progression")) {
         fail(error, ERROR_NOT_FOUND,
              "Only a progression job has this figure, and this is a %s job.", run->method->name);
         return NULL;

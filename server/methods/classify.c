@@ -171,7 +171,7 @@ static bool run_classify(Run *run, GError **error) {
 
 const Method classify_method = {
     .name = "classify",
-    .title = "Classify the stages",
+    .title = "Stage classification",
     .help = "How well do a job's genes, or a few of them, tell the stage of a new sample?",
     .citation = "Martinez and Trevino 2013, Theor Biol Med Model 10:37",
     .parameters = (const Parameter *const[]){classify_parameters, seed_parameters, NULL},

@@ -23,7 +23,9 @@ static const ResultTable genes_table = {
         {"gene", COLUMN_GENE, "The row's id."},
         {"symbol", COLUMN_SYMBOL, "Its symbol."},
         {"rank", COLUMN_INTEGER, "Its place, from 1."},
-        {"statistic", COLUMN_NUMBER, "The test's statistic; empty where the test cannot judge it."},
+        {"statistic", COLUMN_NUMBER,
+         "The test's statistic; empty where the test cannot judge it. With more than two stages, t "
+         "and wilcoxon give that of the stage that differs most from the rest."},
         {"change", COLUMN_NUMBER, "The last stage's mean less the first's, in normalised values."},
         {"p", COLUMN_NUMBER, "The chance of so strong a statistic if stage made no difference."},
         {"q", COLUMN_NUMBER, "The share of false discoveries to expect down to this gene."},

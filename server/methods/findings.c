@@ -146,7 +146,8 @@ size_t findings_count(const Run *job, size_t top, GError **error) {
         fail_field(error, "job", "The job kept no pair, so there is nothing to build on.");
     else if (count == 0)
         fail_field(error, "top",
-                   "The job has no significant %s at its fdr of %g. To go on with its best ones "
+                   "The job has no significant %s at a false discovery rate of %g. To go on with "
+                   "its best ones "
                    "all the same, say how many in `top`.",
                    of_pairs ? "pairs" : "genes", run_number(job, "fdr"));
     return count;
@@ -154,9 +155,12 @@ size_t findings_count(const Run *job, size_t top, GError **error) {
 
 void findings_note(const Findings *findings, Report *report) {
     size_t count = findings->items->len;
-    report_note(report, "Took the %s job's best %zu %s%s, of which %zu had q at most its fdr.",
-                findings->job->method->name, count, findings->of_pairs ? "pair" : "gene",
-                plural(count), findings->significant);
+    const char *noun = findings->of_pairs ? "pair" : "gene";
+    if (findings->significant == count)
+        report_note(report, "Took %zu significant %s%s from the job.", count, noun, plural(count));
+    else
+        report_note(report, "Took the job's best %zu %s%s (%zu significant).", count, noun,
+                    plural(count), findings->significant);
 }
 
 Matrix *run_genes(const Run *run, GError **error) {

@@ -187,7 +187,8 @@ void pair_report(Run *run, const PairInput *input, const Found *found) {
     run_summarize_preparation(run, &input->preparation);
     if (kept > ranking->stored)
         report_note(run->report,
-                    "%" PRIu64 " pairs were kept, and the best %zu of them are stored (max_pairs). "
+                    "%" PRIu64
+                    " pairs were kept, and the best %zu of them are stored (`max_pairs`). "
                     "The summary and the q-values count them all; the hubs count the stored ones.",
                     kept, ranking->stored);
     add_hubs(run, input->matrix, ranking, significant);

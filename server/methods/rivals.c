@@ -72,7 +72,7 @@ static bool run_fisher(Run *run, GError **error) {
 static bool run_ecf(Run *run, GError **error) {
     report_note(run->report,
                 "ECF also responds to a change in a gene's level or spread, so its pairs need not "
-                "have changed their correlation. Compare r_early with r_late.");
+                "have changed their correlation. Compare the early r with the late r.");
     return run_searcher(run, ecf_run, error);
 }
 
@@ -90,14 +90,14 @@ static bool run_daga(Run *run, GError **error) {
                     number_cell(daga.null.mean[stage]), number_cell(daga.null.sd[stage]));
     report_note(run->report,
                 "DAGA kept the ratios below %.4g or above %.4g. Most such ratios have an early "
-                "correlation that is near 0 by chance: go by q, or run sig or fisher.",
+                "correlation that is near 0 by chance: go by q, or run SIG or Fisher.",
                 daga.low, daga.high);
     return true;
 }
 
 const Method fisher_method = {
     .name = "fisher",
-    .title = "Fisher: changed correlation",
+    .title = "Changed correlation (Fisher)",
     .help = "Which gene pairs change their correlation in any way, its sign included?",
 
     PAIR_STAGES,
@@ -112,7 +112,7 @@ const Method fisher_method = {
 
 const Method ecf_method = {
     .name = "ecf",
-    .title = "ECF: changed regression lines",
+    .title = "Changed regression lines (ECF)",
     .help = "For which gene pairs does the line that predicts one from the other change?",
     .citation = "Lai et al. 2004",
     PAIR_STAGES,
@@ -126,7 +126,7 @@ const Method ecf_method = {
 
 const Method daga_method = {
     .name = "daga",
-    .title = "DAGA: extreme correlation ratios",
+    .title = "Extreme correlation ratios (DAGA)",
     .help = "Which gene pairs have an extreme ratio of late to early correlation, among all pairs?",
     .citation = "Yoon et al. 2006",
     PAIR_STAGES,

@@ -97,13 +97,13 @@ static bool run_sig(Run *run, GError **error) {
                     number_cell(found.bars[gene].of[LOSS]));
     report_note(run->report,
                 "SIG finds pairs that are correlated in one stage and not in the other. For those "
-                "that change sign, or that weaken but stay correlated, run the method fisher.");
+                "that change sign, or that weaken but stay correlated, run the Fisher method.");
     return true;
 }
 
 const Method sig_method = {
     .name = "sig",
-    .title = "SIG: gained and lost co-expression",
+    .title = "Gained and lost co-expression (SIG)",
     .help = "Which gene pairs gain or lose co-expression between an early and a late stage?",
     .citation = "Mo et al. 2009, BMC Genomics 10:340",
     PAIR_STAGES,

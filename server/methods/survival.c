@@ -27,8 +27,8 @@ static const Parameter survival_parameters[] = {
     {"penalty", PARAMETER_NUMBER,
      "The ridge penalty. By default none with 10 events a gene, else chosen by cross-validation.",
      NULL, 0, 1e9},
-    {"permutations", PARAMETER_INTEGER, "The most shuffles of the outcomes to make for logrank_p.",
-     "1000", 1, 1e6},
+    {"permutations", PARAMETER_INTEGER,
+     "The most shuffles of the outcomes to make for the log-rank p-value.", "1000", 1, 1e6},
     {"where", PARAMETER_WHERE, "Use only patients that have one of these values in each column."},
     {"exclude_samples", PARAMETER_NAMES, "Samples to leave out, by name."},
     {"scale", PARAMETER_CHOICE, "What the values are: linear, log2(x + 1) of such, or other.",
@@ -263,9 +263,9 @@ static void summarize(Run *run, const Cohort *cohort, const Survival *result) {
                     "The scores, groups and curves show only what the genes add to the "
                     "covariates.");
     if (result->logrank_p * (double)(result->shuffles + 1) < 1.5)
-        report_note(run->report,
-                    "No shuffle did as well, so logrank_p is an upper bound. More `permutations` "
-                    "would lower it.");
+        report_note(run->report, "No shuffle did as well, so the log-rank p-value is an upper "
+                                 "bound. More `permutations` "
+                                 "would lower it.");
 }
 
 static bool run_survival(Run *run, GError **error) {

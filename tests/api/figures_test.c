@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "tests/support/service.h"
+#include "tests/support/results.h"
 
 enum { GENES = 60, SAMPLES = 48, PER_STAGE = 16 };
 
@@ -43,10 +43,6 @@ static const char *upload_untidy(TestService *service) {
     return text_at(assert_status(reply, 201), "id");
 }
 
-static json_t *get(TestService *service, const json_t *job, const char *rest) {
-    return assert_status(api_get(service, "/v1/jobs/%s/%s", text_at(job, "id"), rest), 200);
-}
-
 static char *profile_from(const json_t *job, const json_t *stages, const double *values) {
     GString *profile = g_string_new(NULL);
     for (size_t k = 0; k < json_array_size(stages); k++) {
@@ -65,10 +61,10 @@ static void heat_map_values_give_the_profiles(void **state) {
     TestService *service = *state;
     json_t *job =
         run_job(service, upload_untidy(service), "bsm", "{'u': 0.25, 'exclude_samples': ['s90']}");
-    json_t *map = get(service, job, "figures/heatmap?max_q=1"), *rows = json_at(map, "genes");
+    json_t *map = job_page(service, job, "figures/heatmap?max_q=1"), *rows = json_at(map, "genes");
     assert_int_equal(json_array_size(rows), GENES - 1);
     assert_int_equal(number_at(map, "total"), GENES - 1);
-    json_t *used = json_at(get(service, job, "samples"), "items");
+    json_t *used = json_at(job_page(service, job, "samples"), "items");
     assert_int_equal(json_array_size(json_at(map, "samples")), SAMPLES - 1);
     for (size_t s = 0; s < SAMPLES - 1; s++)
         assert_string_equal(json_string_value(json_array_get(json_at(map, "samples"), s)),
@@ -77,8 +73,8 @@ static void heat_map_values_give_the_profiles(void **state) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         double shown[SAMPLES] = {0}, exact[SAMPLES] = {0};
-        json_t *one = get(service, job,
-                          service_text(service, "figures/values?gene=%s", text_at(row, "gene")));
+        json_t *one = job_page(
+            service, job, service_text(service, "figures/values?gene=%s", text_at(row, "gene")));
         write_numbers(json_at(row, "values"), shown);
         write_numbers(json_at(one, "genes.0.values"), exact);
         for (size_t s = 0; s < SAMPLES - 1; s++)
@@ -86,23 +82,25 @@ static void heat_map_values_give_the_profiles(void **state) {
         g_autofree char *profile = profile_from(job, json_at(one, "stages"), exact);
         assert_string_equal(profile, text_at(row, "profile"));
     }
-    json_t *few = get(service, job, "figures/heatmap?max_q=1&limit=2&sort=-switch_score");
+    json_t *few = job_page(service, job, "figures/heatmap?max_q=1&limit=2&sort=-switch_score");
     assert_int_equal(json_array_size(json_at(few, "genes")), 2);
     assert_string_equal(
         text_at(few, "genes.1.gene"),
-        text_at(get(service, job, "genes?max_q=1&sort=-switch_score"), "items.1.gene"));
+        text_at(job_page(service, job, "genes?max_q=1&sort=-switch_score"), "items.1.gene"));
 }
 
 static void profiles_count_and_average_their_genes(void **state) {
     TestService *service = *state;
     json_t *job = run_job(service, upload_untidy(service), "bsm", "{}");
-    json_t *groups = json_at(get(service, job, "figures/profiles?max_q=1&lines=2"), "profiles");
-    assert_int_equal(json_array_size(groups), number_at(get(service, job, "profiles"), "total"));
+    json_t *groups =
+        json_at(job_page(service, job, "figures/profiles?max_q=1&lines=2"), "profiles");
+    assert_int_equal(json_array_size(groups),
+                     number_at(job_page(service, job, "profiles"), "total"));
     for (size_t i = 0; i < json_array_size(groups); i++) {
         const json_t *group = json_array_get(groups, i);
         const char *query =
             service_text(service, "figures/heatmap?max_q=1&profile=%s", text_at(group, "profile"));
-        json_t *rows = json_at(get(service, job, query), "genes");
+        json_t *rows = json_at(job_page(service, job, query), "genes");
         assert_int_equal(number_at(group, "count"), json_array_size(rows));
         assert_int_equal(json_array_size(json_at(group, "genes")), MIN(2, json_array_size(rows)));
         double sum = 0, count = 0;
@@ -138,13 +136,14 @@ static void pair_values_give_the_correlations(void **state) {
         json_t *job = run_job(
             service, dataset, cases[c][0],
             service_text(service, "{'stages': ['early', 'late'], 'alpha': 0.5, %s}", cases[c][1]));
-        json_t *pairs = json_at(get(service, job, "pairs?max_q=1&limit=25"), "items");
+        json_t *pairs = json_at(job_page(service, job, "pairs?max_q=1&limit=25"), "items");
         assert_true(json_array_size(pairs) > 3);
         for (size_t i = 0; i < json_array_size(pairs); i++) {
             const json_t *pair = json_array_get(pairs, i);
-            json_t *shown = get(service, job,
-                                service_text(service, "figures/values?gene=%s&partner=%s",
-                                             text_at(pair, "gene_a"), text_at(pair, "gene_b")));
+            json_t *shown =
+                job_page(service, job,
+                         service_text(service, "figures/values?gene=%s&partner=%s",
+                                      text_at(pair, "gene_a"), text_at(pair, "gene_b")));
             double a[2 * PER_STAGE], b[2 * PER_STAGE];
             write_numbers(json_at(shown, "genes.0.values"), a);
             write_numbers(json_at(shown, "genes.1.values"), b);
@@ -161,14 +160,14 @@ static void background_draws_tested_pairs(void **state) {
     TestService *service = *state;
     json_t *job = run_job(service, upload_untidy(service), "sig",
                           "{'stages': ['early', 'late'], 'top_variable': 3}");
-    json_t *genes = json_at(get(service, job, "nulls"), "items");
+    json_t *genes = json_at(job_page(service, job, "nulls"), "items");
     double values[3][2 * PER_STAGE], drawn[3] = {0};
     for (size_t g = 0; g < 3; g++) {
         const char *query = service_text(service, "figures/values?gene=%s",
                                          text_at(json_array_get(genes, g), "gene"));
-        write_numbers(json_at(get(service, job, query), "genes.0.values"), values[g]);
+        write_numbers(json_at(job_page(service, job, query), "genes.0.values"), values[g]);
     }
-    json_t *late = json_at(get(service, job, "figures/background"), "r_late");
+    json_t *late = json_at(job_page(service, job, "figures/background"), "r_late");
     for (size_t g = 0; g < 3; g++) {
         double r = correlation(values[g] + PER_STAGE, values[(g + 1) % 3] + PER_STAGE, false);
         for (size_t i = 0; i < json_array_size(late); i++)
@@ -184,8 +183,8 @@ static void ratios_and_null_agree_with_the_job(void **state) {
     const char *dataset = simulate(service, "{'model': 'sig', 'gene_count': 400}");
     json_t *job = run_job(service, dataset, "sig",
                           "{'selection': 'nominal', 'direction': 'loss', 'alpha': 0.1}");
-    const char *gene = text_at(get(service, job, "pairs?max_q=1&limit=1"), "items.0.gene_a");
-    json_t *shown = get(service, job, service_text(service, "figures/null?gene=%s", gene));
+    const char *gene = text_at(job_page(service, job, "pairs?max_q=1&limit=1"), "items.0.gene_a");
+    json_t *shown = job_page(service, job, service_text(service, "figures/null?gene=%s", gene));
     assert_int_equal(json_array_size(json_at(shown, "directions")), 1);
     json_t *loss = json_at(shown, "directions.0"), *bins = json_at(loss, "bins");
     assert_string_equal(text_at(loss, "direction"), "loss");
@@ -199,8 +198,73 @@ static void ratios_and_null_agree_with_the_job(void **state) {
     }
     assert_int_equal(observed, 399);
     assert_near(inside / 399, 0.9, 0.002);
-    json_t *kept = get(service, job, service_text(service, "pairs?max_q=1&gene=%s", gene));
+    json_t *kept = job_page(service, job, service_text(service, "pairs?max_q=1&gene=%s", gene));
     assert_in_range(number_at(kept, "total"), 1, number_at(loss, "beyond_bar"));
+}
+
+static size_t count_near(const json_t *numbers, double value) {
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(numbers); i++)
+        count += fabs(json_number_value(json_array_get(numbers, i)) - value) < 1e-9;
+    return count;
+}
+
+static bool has_pair(const json_t *pairs, const json_t *pair) {
+    for (size_t i = 0; i < json_array_size(pairs); i++) {
+        const json_t *other = json_array_get(pairs, i);
+        if (json_equal(json_at(other, "gene_a"), json_at(pair, "gene_a")) &&
+            json_equal(json_at(other, "gene_b"), json_at(pair, "gene_b")))
+            return true;
+    }
+    return false;
+}
+
+static void progression_groups_hold_the_jobs_scores(void **state) {
+    TestService *service = *state;
+    const char *dataset = upload_untidy(service);
+    const char *loose = "{'stages': ['early', 'late'], 'alpha': 0.5}";
+    json_t *rival = run_job(service, dataset, "fisher", loose);
+    json_t *theirs = job_rows(service, rival, "pairs?max_q=1&limit=12");
+    const char *query = service_text(service, "figures/progression?rival=%s", text_at(rival, "id"));
+    for (const char *const *method = LIST("sig", "daga"); *method; method++) {
+        const char *found = text_at(run_job(service, dataset, *method, loose), "id");
+        json_t *job =
+            run_job(service, dataset, "progression",
+                    service_text(service, "{'job': '%s', 'top': 12, 'permutations': 5}", found));
+        json_t *groups = json_at(job_page(service, job, query), "groups");
+        json_t *ours = job_rows(service, job, "scores");
+        size_t shared = 0;
+        assert_int_equal(json_array_size(ours), 12);
+        for (size_t i = 0; i < 12; i++) {
+            const json_t *pair = json_array_get(ours, i);
+            bool is_shared = has_pair(theirs, pair);
+            shared += is_shared;
+            const json_t *scores = json_at(groups, is_shared ? "2.scores" : "0.scores");
+            assert_int_equal(count_near(scores, number_at(pair, "ps")), 1);
+        }
+        assert_int_equal(number_at(groups, "0.total"), 12 - shared);
+        assert_int_equal(number_at(groups, "1.total"), json_array_size(theirs) - shared);
+        assert_int_equal(number_at(groups, "2.total"), shared);
+
+        /* With two genes in one set and every other alone, only one pair can be drawn. */
+        const json_t *best = json_array_get(ours, 0);
+        g_autoptr(GString) gmt = g_string_new(NULL);
+        g_string_printf(gmt, "two\t\t%s\t%s\n", text_at(best, "gene_a"), text_at(best, "gene_b"));
+        for (int g = 0; g < GENES; g++)
+            g_string_append_printf(gmt, "lone%d\t\tg%d\n", g, g);
+        const char *sets = upload_gene_sets(service, file_field(service, "file", gmt->str));
+        json_t *within =
+            job_page(service, job, service_text(service, "figures/progression?gene_sets=%s", sets));
+        assert_int_equal(number_at(within, "groups.0.total"), 1);
+        size_t drawn = count_near(json_at(within, "groups.3.scores"), number_at(best, "ps"));
+        assert_true(drawn > 0 && drawn == number_at(within, "groups.3.total"));
+
+        assert_problem(api_get(service, "/v1/jobs/%s/figures/progression", found), 404,
+                       "progression");
+        const char *id = text_at(job, "id");
+        assert_problem(api_get(service, "/v1/jobs/%s/figures/progression?rival=%s", id, id), 422,
+                       "no pair job");
+    }
 }
 
 static void refusals_name_their_cause(void **state) {
@@ -224,6 +288,7 @@ int main(void) {
         cmocka_unit_test(pair_values_give_the_correlations),
         cmocka_unit_test(background_draws_tested_pairs),
         cmocka_unit_test(ratios_and_null_agree_with_the_job),
+        cmocka_unit_test(progression_groups_hold_the_jobs_scores),
         cmocka_unit_test(refusals_name_their_cause),
     };
     return cmocka_run_group_tests(tests, service_setup, service_teardown);
