@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import * as planted from "./study.mjs";
-import { assertAccessible, downloadFigure, pageTests, parseTsv, settled } from "./support.mjs";
+import {
+  assertAccessible,
+  downloadFigure,
+  figureTexts,
+  finding,
+  pageTests,
+  parseTsv,
+  settled,
+} from "./support.mjs";
 
 const test = pageTests();
 const study = planted.plantedStudy();
@@ -35,23 +43,12 @@ async function uploadAndRun({ page, visit }, method) {
   await settled(page);
 }
 
-/** The texts of an SVG file, which must be well formed. */
-function svgTexts(page, svg) {
-  return page.evaluate((text) => {
-    const file = new DOMParser().parseFromString(text, "image/svg+xml");
-    if (file.querySelector("parsererror")) throw new Error("not XML");
-    return [...file.querySelectorAll("text")].map((element) => element.textContent);
-  }, svg);
-}
-
 test("BSM goes from upload to a downloaded heat map", async (context) => {
   const { page } = context;
   await uploadAndRun(context, "bsm");
-  assert.match(await page.locator(".finding").innerText(), /^2 genes of 154 switch/);
+  assert.match(await finding(page), /^2 genes of 154 switch/);
 
-  const svg = await downloadFigure(page, "SVG");
-  assert.match(svg.name, /^[\w-]+\.svg$/);
-  const texts = await svgTexts(page, svg.text);
+  const texts = await figureTexts(page);
   for (const text of ["oncogene-like", "primary (24)", planted.SWITCH_OFF]) {
     assert.ok(texts.includes(text), text);
   }
@@ -81,9 +78,9 @@ test("BSM goes from upload to a downloaded heat map", async (context) => {
 test("SIG goes from upload to a downloaded pair and network", async (context) => {
   const { page } = context;
   await uploadAndRun(context, "sig");
-  assert.match(await page.locator(".finding").innerText(), /from normal to metastatic/);
+  assert.match(await finding(page), /from normal to metastatic/);
 
-  const texts = await svgTexts(page, (await downloadFigure(page, "SVG")).text);
+  const texts = await figureTexts(page);
   for (const text of planted.PAIR) assert.ok(texts.includes(text), text);
   assert.ok(texts.includes("metastatic r = 1.00, n = 24"));
 
@@ -97,7 +94,7 @@ test("SIG goes from upload to a downloaded pair and network", async (context) =>
   await page.locator("figcaption").getByRole("link", { name: planted.PAIR[0] }).click();
   await page.reload();
   await page.getByRole("heading", { name: `Neighbourhood of ${planted.PAIR[0]}` }).waitFor();
-  const labels = await svgTexts(page, (await downloadFigure(page, "SVG")).text);
+  const labels = await figureTexts(page);
   for (const text of [...planted.PAIR, "gained in metastatic"]) assert.ok(labels.includes(text));
 
   // A graph of one pair has its edge across the middle.

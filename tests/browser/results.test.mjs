@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { plantedStudy } from "./study.mjs";
 import {
   assertAccessible,
+  assertFigureFiles,
   downloaded,
   downloadFigure,
   pageTests,
@@ -61,12 +62,7 @@ test("every figure has its three files", async ({ page, visit, dataset, bsm, sig
     await eachTab(page, async () => {
       if (!(await page.locator("figure").count())) return;
       figures++;
-      const { text } = await downloadFigure(page, "SVG");
-      assert.match(text, /<text/);
-      assert.doesNotMatch(text, /NaN|undefined|var\(--|<style/, page.url());
-      assert.ok((await downloadFigure(page, "PNG")).bytes.length > 30000, page.url());
-      const [header, ...rows] = parseTsv((await downloadFigure(page, "TSV")).text);
-      assert.ok(rows.length > 5 && rows.every((row) => row.length === header.length), page.url());
+      await assertFigureFiles(page);
     });
   }
   assert.ok(figures >= 9);

@@ -1,6 +1,7 @@
 // The real program and a real Chromium, for the browser tests and the page's benchmark.
 
 import assert from "node:assert/strict";
+import { File } from "node:buffer";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
@@ -40,17 +41,26 @@ async function startService(token) {
   const url = line.split(" ").at(-1);
 
   async function api(path, body) {
+    const isForm = body instanceof FormData;
     const reply = await fetch(`${url}/v1/${path}`, {
       method: body ? "POST" : "GET",
-      body: JSON.stringify(body),
+      body: isForm ? body : JSON.stringify(body),
       headers: {
-        "Content-Type": "application/json",
+        ...(!isForm && { "Content-Type": "application/json" }),
         ...(token && { Authorization: `Bearer ${token}` }),
       },
     });
     const text = await reply.text();
     assert.ok(reply.ok, `${path}: ${text}`);
     return JSON.parse(text);
+  }
+  /** Each field is a text, or a file as textFile gives it. */
+  function upload(path, fields) {
+    const form = new FormData();
+    for (const [name, value] of Object.entries(fields)) {
+      form.set(name, value.buffer ? new File([value.buffer], value.name) : value);
+    }
+    return api(path, form);
   }
   async function finished(job) {
     while (!job.finished_at) job = await api(`jobs/${job.id}?wait=60`);
@@ -61,6 +71,7 @@ async function startService(token) {
     url,
     folder,
     api,
+    upload,
     finished,
     runJob: async (dataset, method, parameters = {}) =>
       finished(await api("jobs", { dataset, method, parameters })),
@@ -88,8 +99,8 @@ export function pageTests({ token, prepare } = {}) {
   });
   after(() => Promise.all([browser?.close(), service?.stop()]));
 
-  return (name, body, { refusals = [], ...options } = {}) =>
-    test(name, async () => {
+  return (name, body, { refusals = [], skip, ...options } = {}) =>
+    test(name, { skip }, async () => {
       const context = await browser.newContext({
         viewport: { width: 1280, height: 900 },
         ...options,
@@ -131,6 +142,32 @@ export function parseTsv(text) {
     .trimEnd()
     .split("\n")
     .map((line) => line.split("\t"));
+}
+
+export function finding(page) {
+  return page.locator(".finding").innerText();
+}
+
+/** The texts in the first figure's SVG file, which must be well formed. */
+export async function figureTexts(page) {
+  return page.evaluate(
+    (text) => {
+      const file = new DOMParser().parseFromString(text, "image/svg+xml");
+      if (file.querySelector("parsererror")) throw new Error("not XML");
+      return [...file.querySelectorAll("text")].map((element) => element.textContent);
+    },
+    (await downloadFigure(page, "SVG")).text,
+  );
+}
+
+export async function assertFigureFiles(page) {
+  const { name, text } = await downloadFigure(page, "SVG");
+  assert.match(name, /^[\w-]+\.svg$/);
+  assert.match(text, /<text/);
+  assert.doesNotMatch(text, /NaN|undefined|var\(--|<style/, page.url());
+  assert.ok((await downloadFigure(page, "PNG")).bytes.length > 30000, page.url());
+  const [header, ...rows] = parseTsv((await downloadFigure(page, "TSV")).text);
+  assert.ok(rows.length > 0 && rows.every((row) => row.length === header.length), page.url());
 }
 
 /** Fails on a serious or critical finding of axe-core, or on a page wider than the window. */

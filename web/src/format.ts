@@ -58,7 +58,26 @@ const ACRONYMS = /\b(fdr|cpm|nf|sd|rs|ps|pes|tpr|tp|fp)\b|(?<= )[ab]$/g;
 /** An API name as a label: "top_variable" gives "Top variable". Symbols such as q keep their case. */
 export function label(name: string): string {
   const words = name.replaceAll("_", " ").replace(ACRONYMS, (word) => word.toUpperCase());
-  return /^[a-z]{1,2}( |$)/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1);
+  return /^([a-z]|mp|s0)( |$)/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+const PROPER_NAMES = new Map([
+  ...["BSM", "SIG", "ECF", "DAGA", "Fisher", "SAM", "COPA", "Wilcoxon", "Pearson", "Spearman"].map(
+    (name) => [name.toLowerCase(), name] as const,
+  ),
+  ["t", "t-test"],
+  ["f", "F-test"],
+  ["log_cpm", "log CPM"],
+]);
+
+/** A method or a choice as it is written in a paper: "sam" gives "SAM". */
+export function properName(name: string): string {
+  return PROPER_NAMES.get(name) ?? name.replaceAll("_", " ");
+}
+
+/** Joins those that apply. */
+export function sentences(parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(" ");
 }
 
 export function geneName(gene: { gene: string; symbol: string | null }): string {

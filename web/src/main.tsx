@@ -1,10 +1,10 @@
 import { render } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { type Address, AddressContext, useBrowserAddress } from "./address";
-import { ALL, asProblem, withQuery } from "./api/client";
-import { useApi } from "./api/hooks";
+import { asProblem } from "./api/client";
+import { useList } from "./api/hooks";
 import { token } from "./api/token";
-import type { List, Method } from "./api/types";
+import type { Method } from "./api/types";
 import { PageHeading } from "./components/layout";
 import { Loaded, ProblemText } from "./components/Loaded";
 import { TokenPrompt } from "./components/TokenPrompt";
@@ -39,7 +39,7 @@ function Page({ path: [section, id, tab, method] }: Pick<Address, "path">) {
 
 function App() {
   const address = useBrowserAddress();
-  const methods = useApi<List<Method>>(withQuery("methods", { limit: ALL }));
+  const methods = useList<Method>("methods");
   const main = useRef<HTMLElement>(null);
 
   // Another tab of the same job or data set is the same page.

@@ -29,7 +29,7 @@ export function withQuery(path: string, query: Query = {}): string {
   return entries.length ? `${path}?${text.toString()}` : path;
 }
 
-export const ALL = 10000;
+const LARGEST_PAGE = 10000;
 
 export interface RequestOptions {
   method?: "GET" | "POST" | "PUT" | "DELETE";
@@ -92,12 +92,12 @@ export async function request<Reply>(path: string, options?: RequestOptions): Pr
 export async function requestWhole(path: string, options?: RequestOptions): Promise<List<unknown>> {
   const page = (offset: number) =>
     request<List<unknown>>(
-      `${path}${path.includes("?") ? "&" : "?"}limit=${ALL}&offset=${offset}`,
+      `${path}${path.includes("?") ? "&" : "?"}limit=${LARGEST_PAGE}&offset=${offset}`,
       options,
     );
   const first = await page(0);
-  const rest = Array.from({ length: Math.ceil(first.total / ALL) - 1 }, (_, index) =>
-    page((index + 1) * ALL),
+  const rest = Array.from({ length: Math.ceil(first.total / LARGEST_PAGE) - 1 }, (_, index) =>
+    page((index + 1) * LARGEST_PAGE),
   );
   return { ...first, items: [first, ...(await Promise.all(rest))].flatMap(({ items }) => items) };
 }

@@ -1,5 +1,6 @@
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
-import { asProblem, type Problem, request, requestWhole } from "./client";
+import { asProblem, type Problem, type Query, request, requestWhole, withQuery } from "./client";
+import type { List } from "./types";
 
 export interface Loading<Data> {
   /** While a new request is under way, this is still the last one's answer. */
@@ -61,6 +62,11 @@ export function useApi<Data>(path: string | null, options: Options<Data> = {}): 
 
   if (path === null) return { busy: false, reload };
   return { data: answer.data, problem: answer.problem, busy: answer.key !== key, reload };
+}
+
+/** All items of a list. */
+export function useList<Item>(path: string | null, query?: Query): Loading<List<Item>> {
+  return useApi(path && withQuery(path, query), { whole: true });
 }
 
 /** Two requests as one, which has its data once both have. */

@@ -9,11 +9,13 @@ interface HeadingProps {
   title: string;
   /** The pages above this one. */
   trail?: { text: string; href: string }[];
+  /** Ends the trail, where the title does not tell this page from others. */
+  here?: string;
   actions?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function PageHeading({ title, trail = [], actions, children }: HeadingProps) {
+export function PageHeading({ title, trail = [], here, actions, children }: HeadingProps) {
   useEffect(() => {
     document.title = `${title} · oncostage`;
   }, [title]);
@@ -25,6 +27,7 @@ export function PageHeading({ title, trail = [], actions, children }: HeadingPro
             {text}
           </a>
         ))}
+        {here}
       </nav>
       <div class="spread">
         <h1>{title}</h1>
@@ -88,7 +91,7 @@ export function StageList({ stages }: { stages: Stage[] }) {
           <svg width="10" height="10" aria-hidden="true">
             <circle cx="5" cy="5" r="5" fill={colors[index]} />
           </svg>
-          {stage.name} <span class="muted">n = {count(stage.count)}</span>
+          <strong>{stage.name}</strong> <span class="muted">n = {count(stage.count)}</span>
         </li>
       ))}
     </ol>

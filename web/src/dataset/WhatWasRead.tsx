@@ -1,5 +1,5 @@
-import { ALL, request, withQuery } from "../api/client";
-import { useAction, useApi } from "../api/hooks";
+import { request, withQuery } from "../api/client";
+import { useAction, useApi, useList } from "../api/hooks";
 import type { Dataset, GeneValues, List, Sample } from "../api/types";
 import { Card, Notes } from "../components/layout";
 import { Loaded, ProblemText } from "../components/Loaded";
@@ -37,7 +37,7 @@ function Corner({ dataset }: { dataset: Dataset }) {
 }
 
 export function useSamples(dataset: Dataset) {
-  return useApi<List<Sample>>(withQuery(`datasets/${dataset.id}/samples`, { limit: ALL }));
+  return useList<Sample>(`datasets/${dataset.id}/samples`);
 }
 
 function Unmatched({ dataset }: { dataset: Dataset }) {

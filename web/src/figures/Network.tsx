@@ -19,6 +19,9 @@ import { type Key, legend } from "./legend";
 const EDGE_WIDTH = 1.4;
 const EDGE_OPACITY = 0.55;
 const PADDING = 24;
+/** A small graph is enlarged this much at most, in a frame that shrinks to it. */
+const LARGEST_FIT = 1.4;
+const LEAST_HEIGHT = 260;
 
 function graphDrawing(nodes: PlacedNode[], edges: GraphEdge[]) {
   if (!nodes.length) return drawing(0, 0);
@@ -116,13 +119,15 @@ export function Network({ graph, keys, onNode, onEdge, ...figure }: Props) {
   useLayoutEffect(() => {
     const element = container.current;
     if (!element?.isConnected) return;
+    const needed = nodes.length ? LARGEST_FIT * boundsOf(nodes, 2 * PADDING).height : 0;
+    element.style.maxHeight = `${Math.max(LEAST_HEIGHT, needed)}px`;
     // Cytoscape takes node and edge ids from one pool; numbers keep gene names out of it.
     const ids = new Map(nodes.map((node, index) => [node.id, `n${index}`]));
     const shown = cytoscape({
       container: element,
       style: STYLE,
       layout: { name: "preset", padding: PADDING },
-      maxZoom: 1.4,
+      maxZoom: LARGEST_FIT,
       // The wheel keeps scrolling the page.
       userZoomingEnabled: false,
       autounselectify: true,

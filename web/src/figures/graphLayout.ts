@@ -18,6 +18,8 @@ export interface GraphEdge {
   tip: string;
   color: string;
   dashed?: boolean;
+  /** Its length, as a multiple of the others'. */
+  stretch?: number;
 }
 
 export interface Graph {
@@ -31,6 +33,7 @@ export interface Graph {
 export type PlacedNode = GraphNode & { x: number; y: number };
 
 export const LABEL_SIZE = 11;
+const LABEL_GAP = 3;
 
 /** The rectangle of a node's label, which stands above it. */
 export function labelBox({ label, x, y, radius }: PlacedNode) {
@@ -75,9 +78,12 @@ function arrange({ nodes, edges }: Component, edgeLength: number) {
   const links = force
     .forceLink<PlacedNode, GraphEdge>(edges.map((edge) => ({ ...edge })))
     .id((node) => node.id)
-    .distance(edgeLength);
+    .distance(({ stretch = 1 }) => stretch * edgeLength);
   const room = (node: PlacedNode) =>
-    Math.max(node.radius + 6, node.label ? Math.max(17, textWidth(node.label) * 0.48) : 0);
+    Math.max(
+      node.radius + 6,
+      node.label ? Math.max(17, textWidth(node.label) * 0.46 + LABEL_GAP) : 0,
+    );
   const ticks = nodes.length > 400 ? 40 : 80;
   // Nodes get their size only once they have passed each other, or the graph stays tangled.
   const simulation = force
@@ -95,6 +101,9 @@ function arrange({ nodes, edges }: Component, edgeLength: number) {
     .force("y", force.forceY().strength(0.3))
     .force("room", force.forceCollide(room).iterations(2))
     .tick(ticks);
+  // With nothing left to pull them together, the labels come clear of each other.
+  for (const name of ["links", "charge", "x", "y"]) simulation.force(name, null);
+  simulation.tick(ticks / 8);
 }
 
 /** The rectangle around nodes and their labels. */

@@ -3,6 +3,7 @@
 import type { FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 import type { Dataset, Parameter, StageRequest, Where } from "../api/types";
+import { properName } from "../format";
 import { OneOf, SomeOf } from "./choices";
 import type { InputProps } from "./Field";
 import { LevelPicker } from "./LevelPicker";
@@ -182,7 +183,10 @@ const inputs = {
   boolean: BooleanInput,
   text: TextInput,
   choice: (props: InputProps<string>) => (
-    <OneOf {...props} options={props.parameter.choices ?? []} />
+    <OneOf
+      {...props}
+      options={(props.parameter.choices ?? []).map((name) => [name, properName(name)])}
+    />
   ),
   column: (props: InputProps<string>) => <OneOf {...props} options={columnNames(props.dataset)} />,
   columns: (props: InputProps<string[]>) => (

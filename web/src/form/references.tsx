@@ -1,11 +1,11 @@
 // Inputs for parameters that name something stored: a finished job, or a collection of gene sets.
 
-import { ALL, request, withQuery } from "../api/client";
-import { both, useAction, useApi } from "../api/hooks";
-import type { Dataset, GeneSets, Job, List, Parameter } from "../api/types";
+import { request } from "../api/client";
+import { both, useAction, useList } from "../api/hooks";
+import type { Dataset, GeneSets, Job, Parameter } from "../api/types";
 import { Loaded, ProblemText } from "../components/Loaded";
 import { counted } from "../format";
-import { describeJob } from "../job/describe";
+import { jobOption, useFinishedJobs } from "../job/others";
 import { OneOf, SomeOf } from "./choices";
 import type { InputProps } from "./Field";
 import { FileDrop } from "./FileDrop";
@@ -17,18 +17,13 @@ export function acceptsJob(parameter: Parameter, job: Job): boolean {
 
 function useJobOptions(parameter: Parameter, own: Dataset) {
   const dataset = parameter.any_dataset ? null : own.id;
-  const found = both(
-    useApi<List<Job>>(withQuery("jobs", { dataset, status: "succeeded", limit: ALL })),
-    useApi<List<Dataset>>(withQuery("datasets", { limit: ALL })),
-  );
+  const found = both(useFinishedJobs(dataset), useList<Dataset>("datasets"));
   const [jobs, datasets] = found.data ?? [];
   const data = jobs?.items
     .filter((job) => acceptsJob(parameter, job))
-    .map((job): [string, string] => {
-      const other = datasets?.items.find(({ id }) => id === job.dataset && id !== own.id);
-      const parts = [`Job ${job.id}`, other?.name, describeJob(job)];
-      return [job.id, parts.filter(Boolean).join(" · ")];
-    });
+    .map((job) =>
+      jobOption(job, datasets?.items.find(({ id }) => id === job.dataset && id !== own.id)?.name),
+    );
   return { ...found, data };
 }
 
@@ -43,7 +38,7 @@ export function JobsInput(props: InputProps<string[]>) {
 }
 
 export function GeneSetsInput(props: InputProps<string>) {
-  const collections = useApi<List<GeneSets>>(withQuery("gene-sets", { limit: ALL }));
+  const collections = useList<GeneSets>("gene-sets");
   const upload = useAction();
   async function add(file: File) {
     const body = new FormData();

@@ -5,12 +5,14 @@ import { count } from "../format";
 interface Props {
   /** The answer, in one sentence. */
   finding: ComponentChildren;
+  /** Marks it as an answer of "no". */
+  isEmpty?: boolean;
   children?: ComponentChildren;
 }
 
-export function Headline({ finding, children }: Props) {
+export function Headline({ finding, isEmpty, children }: Props) {
   return (
-    <div class="headline">
+    <div class={isEmpty ? "headline empty" : "headline"}>
       <p class="finding">{finding}</p>
       {children && <p>{children}</p>}
     </div>
@@ -23,7 +25,7 @@ interface NothingProps {
   /** What is shown in place of findings, where that is not the best candidates. */
   children?: ComponentChildren;
   /** What else would add power, beside more samples. */
-  advice: string[];
+  advice: (string | false)[];
 }
 
 /** An empty result, which is a normal one. */
@@ -43,9 +45,7 @@ export function NothingFound({ job, finding, advice, children }: NothingProps) {
             More samples. The smallest stage, {smallest.name}, has {count(smallest.count)}.
           </li>
         )}
-        {advice.map((line) => (
-          <li key={line}>{line}</li>
-        ))}
+        {advice.map((line) => line && <li key={line}>{line}</li>)}
       </ul>
     </div>
   );
@@ -54,4 +54,12 @@ export function NothingFound({ job, finding, advice, children }: NothingProps) {
 /** An upper estimate of a number of false discoveries. */
 export function aboutCount(expected: number): string {
   return expected < 1 ? "fewer than one" : `up to about ${count(Number(expected.toPrecision(2)))}`;
+}
+
+export function chanceExplains(expected: number): string {
+  return `Chance would explain ${aboutCount(expected)}${expected < 1 ? "" : " of them"}.`;
+}
+
+export function mergingAdvice(job: Job): string | false {
+  return job.stages.length > 2 && "Merging neighbouring stages, so that each has more samples.";
 }

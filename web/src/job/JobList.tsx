@@ -1,14 +1,15 @@
 import { jobLink, setQuery, useQuery } from "../address";
-import { ALL, withQuery } from "../api/client";
-import { useApi } from "../api/hooks";
+import { withQuery } from "../api/client";
+import { useApi, useList } from "../api/hooks";
 import type { Dataset, Job, List } from "../api/types";
 import { Loaded } from "../components/Loaded";
 import { Pager } from "../components/Pager";
 import { type PlainColumn, PlainTable } from "../components/PlainTable";
-import { count, time } from "../format";
-import { useMethods } from "../methods";
+import { count, listed, time } from "../format";
+import { findMethod, useMethods } from "../methods";
 import { viewOf } from "../views/registry";
-import { isActive, stageNames, withVariant } from "./describe";
+import { isActive, jobTitle, stageNames } from "./describe";
+import { earlierJobs } from "./sources";
 
 function Outcome({ job }: { job: Job }) {
   if (job.status === "running") {
@@ -29,14 +30,19 @@ export function JobList({ dataset }: { dataset?: string }) {
       repeatWhile: (list) => list.items.some(isActive),
     },
   );
-  const datasets = useApi<List<Dataset>>(dataset ? null : withQuery("datasets", { limit: ALL }));
-  const title = (job: Job) => methods.find(({ name }) => name === job.method)?.title ?? job.method;
+  const datasets = useList<Dataset>(dataset ? null : "datasets");
+  const methodOf = (job: Job) => findMethod(methods, job.method);
+  function basis(job: Job) {
+    const earlier = earlierJobs(job, methodOf(job));
+    if (!earlier.length) return stageNames(job).join(" → ");
+    return `${earlier.length > 1 ? "jobs" : "job"} ${listed(earlier)}`;
+  }
   const owner = (job: Job) => datasets.data?.items.find(({ id }) => id === job.dataset)?.name;
   const columns: PlainColumn<Job>[] = [
     { title: "Job", cell: (job) => job.id },
-    { title: "Analysis", cell: (job) => <a href={jobLink(job)}>{withVariant(title(job), job)}</a> },
+    { title: "Analysis", cell: (job) => <a href={jobLink(job)}>{jobTitle(job, methodOf(job))}</a> },
     ...(dataset ? [] : [{ title: "Data set", cell: owner }]),
-    { title: "Stages", cell: (job) => stageNames(job).join(" → ") },
+    { title: "Based on", cell: basis },
     { title: "Result", cell: (job) => <Outcome job={job} /> },
     { title: "Submitted", cell: (job) => time(job.created_at) },
   ];

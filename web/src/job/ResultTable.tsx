@@ -19,7 +19,7 @@ import { fdrOf } from "./describe";
 import { FilterChips, FilterForm, isNumeric } from "./TableFilters";
 import { useTable, useTableSettings } from "./useTable";
 
-interface Props extends Result {
+export interface TableProps extends Result {
   table: string;
   title?: string;
   /** The columns to show; by default all. Downloads always have all. */
@@ -87,11 +87,10 @@ function findTable(tables: Table[], name: string): Table {
   return table;
 }
 
-export function ResultTable(props: Props) {
+export function ResultTable(props: TableProps) {
   const { job, method, dataset, pageSize = 15, rowLink, isSelected } = props;
   const table = findTable(method.tables, props.table);
   const columns = props.columns?.flatMap((name) => table.columns.filter((c) => c.name === name));
-  const shown = columns ?? table.columns;
   const [{ show, offset, ...settings }, change] = useTableSettings(table.name);
   const [filtering, setFiltering] = useState(false);
 
@@ -106,6 +105,11 @@ export function ResultTable(props: Props) {
     ...settings,
   };
   const rows = useTable(job, table.name, { ...query, limit: pageSize, offset });
+  // A row without a symbol shows its id in that column, so a short table need not repeat it.
+  const repeatsIds =
+    props.columns?.includes("symbol") &&
+    rows.data?.items.every(({ gene, symbol }) => (symbol ?? gene) === gene);
+  const shown = (columns ?? table.columns).filter(({ name }) => !repeatsIds || name !== "gene");
 
   function tableRow(row: Row) {
     const href = rowLink?.(job, row);

@@ -1,7 +1,7 @@
 // A job in words.
 
 import type { Dataset, Job, Method, Parameters } from "../api/types";
-import { count, counted, listed } from "../format";
+import { count, counted, listed, properName, sentences } from "../format";
 
 export function isActive(job: Job): boolean {
   return job.status === "queued" || job.status === "running";
@@ -11,15 +11,22 @@ export function stageNames(job: Job): string[] {
   return job.stages.map((stage) => stage.name);
 }
 
-/** `name`, with the choice that makes the method another analysis. */
-export function withVariant(name: string, { parameters: { test, preset } }: Job): string {
-  const variant = [test, preset].filter((value) => typeof value === "string").join(", ");
-  return variant ? `${name} (${variant})` : name;
+const withPreset = (name: string, { parameters: { preset } }: Job) =>
+  typeof preset === "string" ? `${name}, ${preset} preset` : name;
+
+/** The name of the job's test, or else of its method. */
+export function analysisName(job: Job): string {
+  return properName((job.parameters.test as string | undefined) ?? job.method);
+}
+
+/** The method's title, with the choice that makes it another analysis. */
+export function jobTitle(job: Job, { title }: Method): string {
+  return withPreset(job.parameters.test ? `${title} (${analysisName(job)})` : title, job);
 }
 
 /** What tells a job from the others of its data set. */
 export function describeJob(job: Job): string {
-  const name = withVariant(job.method, job);
+  const name = withPreset(analysisName(job), job);
   return job.stages.length ? `${name}: ${stageNames(job).join(" → ")}` : name;
 }
 
@@ -69,15 +76,13 @@ export function methodsParagraph(job: Job, method: Method, dataset: Dataset, pro
       ? `${name} = ${job.summary[name]} (chosen automatically)`
       : `${name} = ${parameterText(value)}`,
   );
-  return [
+  return sentences([
     `The expression matrix (${counted(dataset.gene_count, "row")},`,
     `${counted(dataset.sample_count, "sample")}; SHA-256 ${dataset.sha256}) was analysed with`,
-    `oncostage ${job.version}, method ${method.name}.`,
+    `oncostage ${job.version}, method ${properName(method.name)}.`,
     stages.length > 0 && `The stages were, in order, ${listed(stages)}.`,
     procedure,
     `The parameters were: ${parameters.join("; ")}.`,
     method.citation && `Reference: ${method.citation.replace(/\.?$/, ".")}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ]);
 }

@@ -8,6 +8,7 @@ import { fileName, saveFile } from "../files";
 import { MethodsContext } from "../methods";
 import { viewOf } from "../views/registry";
 import type { Result } from "../views/view";
+import { jobTitle } from "./describe";
 import { ResultTable } from "./ResultTable";
 import { METHODS, Summary } from "./tabs";
 
@@ -19,7 +20,7 @@ function Report(result: Result) {
   return (
     <main class="stack report">
       <h1>
-        {method.title}: {dataset.name}
+        {jobTitle(job, method)}: {dataset.name}
       </h1>
       <StageList stages={job.stages} />
       <Headline {...result} />
@@ -70,7 +71,7 @@ async function frozenReport(result: Result, methods: Method[]): Promise<HTMLElem
 export async function downloadReport(result: Result, methods: Method[]): Promise<void> {
   const body = await frozenReport(result, methods);
   const title = document.createElement("title");
-  title.textContent = `${result.method.title}: ${result.dataset.name}`;
+  title.textContent = `${jobTitle(result.job, result.method)}: ${result.dataset.name}`;
   const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
   const page = `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

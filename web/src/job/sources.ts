@@ -1,8 +1,7 @@
 // The earlier jobs and the gene sets that a job builds on.
 
-import { ALL, withQuery } from "../api/client";
-import { both, type Loading, useApi } from "../api/hooks";
-import type { GeneSets, Job, List, Method } from "../api/types";
+import { both, type Loading, useList } from "../api/hooks";
+import type { GeneSets, Job, Method } from "../api/types";
 import { counted } from "../format";
 import { describeJob } from "./describe";
 
@@ -19,10 +18,8 @@ export function earlierJobs(job: Job, method: Method): string[] {
 /** Sentences that name them. Lists are asked for, since a source may have been deleted. */
 export function useSources(job: Job, method: Method): Loading<string> {
   const [jobIds, collectionIds] = [earlierJobs(job, method), idsOf(job, method, ["gene_sets"])];
-  const jobs = useApi<List<Job>>(jobIds.length ? withQuery("jobs", { limit: ALL }) : null);
-  const collections = useApi<List<GeneSets>>(
-    collectionIds.length ? withQuery("gene-sets", { limit: ALL }) : null,
-  );
+  const jobs = useList<Job>(jobIds.length ? "jobs" : null);
+  const collections = useList<GeneSets>(collectionIds.length ? "gene-sets" : null);
   const sentences = [
     ...(jobs.data?.items ?? [])
       .filter(({ id }) => jobIds.includes(id))

@@ -1,18 +1,16 @@
 // The tabs that every finished job has, after its method's own.
 
-import { runLink, setQuery, useQuery } from "../address";
+import { setQuery, useQuery } from "../address";
 import { token } from "../api/token";
 import { Copyable } from "../components/buttons";
 import { Select } from "../components/controls";
 import { Card, Facts } from "../components/layout";
 import { Loaded } from "../components/Loaded";
-import { MethodChoices } from "../components/MethodChoices";
-import { acceptsJob } from "../form/references";
 import { cell, duration, label, time } from "../format";
-import { useMethods } from "../methods";
 import { viewOf } from "../views/registry";
 import type { Result, ViewTab } from "../views/view";
 import { curlCommand, givenParameters, methodsParagraph, parameterText } from "./describe";
+import { followingMethods, NextSteps } from "./NextSteps";
 import { ResultTable } from "./ResultTable";
 import { useSources } from "./sources";
 import type { Job, Method } from "../api/types";
@@ -98,23 +96,6 @@ function Methods(result: Result) {
       </Card>
       <Repeat job={job} />
     </>
-  );
-}
-
-function followingMethods(methods: Method[], job: Job) {
-  return methods.filter((method) => method.parameters.some((one) => acceptsJob(one, job)));
-}
-
-function NextSteps({ job }: Result) {
-  function href(method: Method) {
-    const parameter = method.parameters.find((one) => acceptsJob(one, job));
-    const value = parameter?.type === "jobs" ? [job.id] : job.id;
-    return runLink(job.dataset, method.name, parameter && { [parameter.name]: value });
-  }
-  return (
-    <Card title="Build on this result">
-      <MethodChoices methods={followingMethods(useMethods(), job)} href={href} />
-    </Card>
   );
 }
 

@@ -1,6 +1,6 @@
 import { setQuery, useQuery } from "../address";
 import { type Query, withQuery } from "../api/client";
-import { useApi } from "../api/hooks";
+import { useApi, useList } from "../api/hooks";
 import type { Job, List, Row } from "../api/types";
 
 /** Rows of one of a job's tables. */
@@ -10,7 +10,7 @@ export function useTable<Item = Row>(job: Job, table: string, query?: Query) {
 
 /** All rows that match. For tables that have at most one row for each gene or sample. */
 export function useWholeTable<Item = Row>(job: Job, table: string, query?: Query) {
-  return useApi<List<Item>>(withQuery(`jobs/${job.id}/${table}`, query), { whole: true });
+  return useList<Item>(`jobs/${job.id}/${table}`, query);
 }
 
 /** A table's search, filters, order and page. The address holds them as "TABLE.SETTING". */

@@ -7,7 +7,7 @@ import { Card, Notes, PageHeading, StageList, Tabs } from "../components/layout"
 import { Loaded } from "../components/Loaded";
 import { FilePrefix } from "../figures/Figure";
 import { duration } from "../format";
-import { chosenParameters, isActive, withVariant } from "../job/describe";
+import { chosenParameters, isActive, jobTitle } from "../job/describe";
 import { downloadReport } from "../job/report";
 import { earlierJobs } from "../job/sources";
 import { Repeat, Summary, TABLES, tabsOf } from "../job/tabs";
@@ -100,6 +100,21 @@ function Actions(result: Result) {
   );
 }
 
+function EarlierJobs({ job, method }: Result) {
+  const ids = earlierJobs(job, method);
+  return ids.length ? (
+    <p class="muted">
+      Builds on{" "}
+      {ids.map((id, index) => (
+        <>
+          {index > 0 && ", "}
+          <a href={jobLink({ id })}>job {id}</a>
+        </>
+      ))}
+    </p>
+  ) : null;
+}
+
 export function JobPage({ id, tab }: { id: string; tab?: string }) {
   const methods = useMethods();
   const loadingJob = useApi<Job>(`jobs/${id}`, { repeatWhile: isActive });
@@ -111,17 +126,13 @@ export function JobPage({ id, tab }: { id: string; tab?: string }) {
         return (
           <div class="stack">
             <PageHeading
-              title={withVariant(result.method.title, job)}
-              trail={[
-                { text: dataset.name, href: link(["datasets", dataset.id]) },
-                ...earlierJobs(job, result.method).map((other) => ({
-                  text: `Job ${other}`,
-                  href: jobLink({ id: other }),
-                })),
-              ]}
+              title={jobTitle(job, result.method)}
+              trail={[{ text: dataset.name, href: link(["datasets", dataset.id]) }]}
+              here={`Job ${job.id}`}
               actions={<Actions {...result} />}
             >
               <StageList stages={job.stages} />
+              <EarlierJobs {...result} />
             </PageHeading>
             {job.status === "succeeded" ? (
               <Finished {...result} tab={tab} />

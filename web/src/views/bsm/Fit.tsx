@@ -1,5 +1,4 @@
 import * as Plot from "@observablehq/plot";
-import { ALL } from "../../api/client";
 import type { Job } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { INK, WARM } from "../../figures/colors";
@@ -8,7 +7,7 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { count } from "../../format";
 import { summaryNumber } from "../../job/describe";
-import { useTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/useTable";
 import type { Result } from "../view";
 
 interface Trial {
@@ -53,7 +52,7 @@ function drawGrid(width: number, job: Job, trials: Trial[]) {
 
 export function Fit({ job }: Result) {
   return (
-    <Loaded from={useTable<Trial>(job, "grid", { limit: ALL })}>
+    <Loaded from={useWholeTable<Trial>(job, "grid")}>
       {({ items }) => (
         <Figure
           title="Parameter grid"

@@ -1,10 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import { jobLink, useQuery } from "../../address";
 import { withQuery } from "../../api/client";
 import { useApi } from "../../api/hooks";
 import type { Job, Row, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
-import { WithFigure } from "../../components/WithFigure";
 import { STATE_NAMES, statesOf } from "../../components/ProfileBadge";
 import { FAINT, MUTED } from "../../figures/colors";
 import { heading, plot, stacked } from "../../figures/drawing";
@@ -14,22 +12,21 @@ import { legend } from "../../figures/legend";
 import { samplePoints, stageAxis, stripMarks } from "../../figures/strip";
 import { geneName, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
-import { ResultTable } from "../../job/ResultTable";
-import { useTable } from "../../job/useTable";
+import { GeneBrowser } from "../genes";
 import type { Result } from "../view";
 import { bandMarks } from "./marks";
 import { type Band, bandOf, className, STATE_KEYS, stateColor, useSelection } from "./selection";
 
 type GeneData = TestedValues & { band: Band };
 
-interface GeneRow {
+type GeneRow = {
   gene: string;
   symbol: string | null;
   profile: string;
   class: string;
   q: number;
   switch_q: number;
-}
+};
 
 function pointsOf(data: GeneData) {
   const { low, high } = data.band;
@@ -106,45 +103,18 @@ function GenePlot({ job, row }: { job: Job; row: GeneRow }) {
   );
 }
 
-export function geneLink(job: Job, row: Row, query = {}): string {
-  return jobLink(job, "genes", { ...query, gene: row.gene });
-}
-
 export function Genes(result: Result) {
-  const { job } = result;
-  const query = useQuery();
-  const { isEmpty, qColumn, control, sort, filters } = useSelection(job);
-  // An id may be another row's symbol too.
-  const wanted = query.gene ? { gene: query.gene } : { ...(!isEmpty && filters), sort, limit: 1 };
-  const found = useTable<GeneRow>(job, "genes", { ...wanted, max_q: 1 });
-  const rows = found.data?.items;
-  const row = rows?.find(({ gene }) => gene === query.gene) ?? rows?.[0];
+  const { isEmpty, qColumn, control, sort, filters } = useSelection(result.job);
   return (
-    <WithFigure
-      subject={query.gene ?? ""}
+    <GeneBrowser<GeneRow>
+      {...result}
+      first={{ ...(!isEmpty && filters), sort }}
+      plot={(row) => <GenePlot job={result.job} row={row} />}
       wideTable
-      figure={
-        <Loaded from={found}>
-          {() =>
-            row ? (
-              <GenePlot job={job} row={row} />
-            ) : (
-              <p class="placeholder">This job did not test {query.gene}.</p>
-            )
-          }
-        </Loaded>
-      }
-    >
-      <ResultTable
-        {...result}
-        table="genes"
-        columns={["symbol", "profile", "class", "onset", "switch_score", qColumn]}
-        defaults={{ sort }}
-        significance={{ column: qColumn, filters, isEmpty }}
-        controls={control}
-        rowLink={(_, other) => geneLink(job, other, query)}
-        isSelected={({ gene }) => gene === row?.gene}
-      />
-    </WithFigure>
+      columns={["symbol", "profile", "class", "onset", "switch_score", qColumn]}
+      defaults={{ sort }}
+      significance={{ column: qColumn, filters, isEmpty }}
+      controls={control}
+    />
   );
 }

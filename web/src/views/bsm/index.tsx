@@ -5,11 +5,18 @@ import { Loaded } from "../../components/Loaded";
 import { FAINT } from "../../figures/colors";
 import { count, counted, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
-import { aboutCount, Headline, NothingFound } from "../../job/Headline";
+import {
+  aboutCount,
+  chanceExplains,
+  Headline,
+  mergingAdvice,
+  NothingFound,
+} from "../../job/Headline";
 import { useTable } from "../../job/useTable";
+import { geneLink } from "../genes";
 import type { MethodView, Result } from "../view";
 import { Fit } from "./Fit";
-import { geneLink, Genes } from "./Genes";
+import { Genes } from "./Genes";
 import { HeatMap } from "./HeatMap";
 import { Profiles } from "./Profiles";
 import { stateColor } from "./selection";
@@ -33,8 +40,7 @@ function ChanceSwitches({ job, switches }: { job: Job; switches: number }) {
             <>
               <strong>{counted(switches, "gene")}</strong> of{" "}
               {count(summaryNumber(job, "genes_tested"))} {switches === 1 ? "switches" : "switch"}{" "}
-              on or off between the stages. Chance would explain{" "}
-              {aboutCount(Math.min(switches, q * total))} of them.
+              on or off between the stages. {chanceExplains(Math.min(switches, q * total))}
             </>
           }
         >
@@ -59,10 +65,7 @@ function BsmHeadline({ job }: Result) {
   if (summaryNumber(job, "significant")) {
     return <Headline finding={finding}>{byProfile(job)}</Headline>;
   }
-  const advice = [
-    "Merging neighbouring stages, so that each has more samples.",
-    "Leaving out samples that fail the data set's sample check.",
-  ];
+  const advice = [mergingAdvice(job), "Leaving out samples that fail the data set's sample check."];
   return <NothingFound job={job} finding={finding} advice={advice} />;
 }
 

@@ -11,7 +11,7 @@ import { rowChart, rowNumber } from "../../figures/rows";
 import { counted, geneName, percent } from "../../format";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
-import { geneLink } from "../bsm/Genes";
+import { geneLink } from "../genes";
 import type { Result } from "../view";
 
 type Member = { gene: string; symbol: string | null; stability: number };

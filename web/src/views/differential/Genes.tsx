@@ -1,19 +1,15 @@
 import * as Plot from "@observablehq/plot";
-import { useQuery } from "../../address";
 import { withQuery } from "../../api/client";
 import { useApi } from "../../api/hooks";
 import type { Job, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
-import { WithFigure } from "../../components/WithFigure";
 import { FAINT, stageColors } from "../../figures/colors";
 import { heading, plot, stacked } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
 import { type SamplePoint, samplePoints, stageAxis, stripMarks } from "../../figures/strip";
 import { geneName, number } from "../../format";
 import { fdrOf } from "../../job/describe";
-import { ResultTable } from "../../job/ResultTable";
-import { useTable } from "../../job/useTable";
-import { geneLink } from "../bsm/Genes";
+import { GeneBrowser } from "../genes";
 import type { Result } from "../view";
 
 export type TestedGene = {
@@ -67,27 +63,11 @@ function GenePlot({ job, row }: { job: Job; row: TestedGene }) {
 }
 
 export function Genes(result: Result) {
-  const { job } = result;
-  const query = useQuery();
-  const wanted = query.gene ? { gene: query.gene } : { limit: 1 };
-  const found = useTable<TestedGene>(job, "genes", { ...wanted, max_q: 1 });
-  // An id may be another row's symbol too.
-  const row = found.data?.items.find(({ gene }) => gene === query.gene) ?? found.data?.items[0];
-  const absent = <p class="placeholder">This job did not test {query.gene}.</p>;
   return (
-    <WithFigure
-      subject={query.gene ?? ""}
-      figure={
-        <Loaded from={found}>{() => (row ? <GenePlot job={job} row={row} /> : absent)}</Loaded>
-      }
-    >
-      <ResultTable
-        {...result}
-        table="genes"
-        columns={["symbol", "rank", "statistic", "change", "p", "q"]}
-        rowLink={(_, other) => geneLink(job, other, query)}
-        isSelected={({ gene }) => gene === row?.gene}
-      />
-    </WithFigure>
+    <GeneBrowser<TestedGene>
+      {...result}
+      plot={(row) => <GenePlot job={result.job} row={row} />}
+      columns={["symbol", "rank", "statistic", "change", "p", "q"]}
+    />
   );
 }

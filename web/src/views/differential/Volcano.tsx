@@ -8,10 +8,10 @@ import { onPick, plot, stacked, textWidth } from "../../figures/drawing";
 import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { type Key, legend } from "../../figures/legend";
-import { count, counted, geneName, number, shortened } from "../../format";
-import { fdrOf, stageNames } from "../../job/describe";
+import { count, counted, geneName, number, sentences, shortened } from "../../format";
+import { analysisName, fdrOf, stageNames } from "../../job/describe";
 import { useWholeTable } from "../../job/useTable";
-import { geneLink } from "../bsm/Genes";
+import { geneLink } from "../genes";
 import type { Result } from "../view";
 import type { TestedGene } from "./Genes";
 
@@ -71,7 +71,7 @@ function drawVolcano(width: number, job: Job, points: Point[], yLabel: string) {
     width,
     height: HEIGHT,
     marginTop: 4,
-    x: { label: `Mean in ${last} less mean in ${first}`, domain: [-reach, reach], ticks: 8 },
+    x: { label: `Mean in ${last} minus mean in ${first}`, domain: [-reach, reach], ticks: 8 },
     y: { label: yLabel, domain: [0, top], insetBottom: 4, ticks: 6 },
     color: { type: "identity" },
     marks: [
@@ -139,14 +139,12 @@ export function Volcano({ job }: Result) {
           points.length < items.length &&
             `Not drawn: ${counted(items.length - points.length, "gene")} that the test cannot judge.`,
         ];
-        const yLabel = byStatistic
-          ? `Size of the statistic (${job.parameters.test as string})`
-          : "−log10 p";
+        const yLabel = byStatistic ? `Size of the statistic (${analysisName(job)})` : "−log10 p";
         return (
           <Figure
             title="Volcano plot"
             controls={controls(byStatistic)}
-            caption={remarks.filter(Boolean).join(" ")}
+            caption={sentences(remarks)}
             draw={(width) => drawVolcano(Math.min(width, 860), job, points, yLabel)}
             data={() => gridOf(items)}
           />

@@ -1,8 +1,8 @@
 import type { Job } from "../../api/types";
-import { count, counted, listed, number, percent } from "../../format";
+import { count, counted, listed, number, percent, sentences } from "../../format";
 import { fdrOf, stageNames, summaryNumber } from "../../job/describe";
-import { aboutCount, Headline, NothingFound } from "../../job/Headline";
-import { geneLink } from "../bsm/Genes";
+import { chanceExplains, Headline, mergingAdvice, NothingFound } from "../../job/Headline";
+import { geneLink } from "../genes";
 import type { MethodView, Result } from "../view";
 import { Genes } from "./Genes";
 import { Volcano } from "./Volcano";
@@ -28,7 +28,7 @@ function DifferentialHeadline({ job }: Result) {
         job={job}
         finding={`No gene differs between ${between} at a false discovery rate of ${percent(fdrOf(job))}.`}
         advice={[
-          "Merging neighbouring stages, so that each has more samples.",
+          mergingAdvice(job),
           "For several samples from each patient: their column as Blocks.",
         ]}
       />
@@ -39,8 +39,8 @@ function DifferentialHeadline({ job }: Result) {
       finding={
         <>
           <strong>{counted(genes, "gene")}</strong> of {count(summaryNumber(job, "genes_tested"))}{" "}
-          {genes === 1 ? "differs" : "differ"} between {between}. Chance would explain{" "}
-          {aboutCount(fdrOf(job) * genes)} of them.
+          {genes === 1 ? "differs" : "differ"} between {between}.{" "}
+          {chanceExplains(fdrOf(job) * genes)}
         </>
       }
     >
@@ -54,7 +54,7 @@ function procedure(job: Job): string {
   const { blocks, permutations } = job.parameters;
   const test = testOf(job);
   const isShuffled = Boolean(blocks) || !["t", "wilcoxon", "f"].includes(test);
-  return [
+  return sentences([
     `Each of ${counted(summaryNumber(job, "genes_tested"), "gene")} was tested with ${TESTS[test]}${test === "sam" ? ` (s0 = ${number(summaryNumber(job, "s0"))})` : ""}.`,
     ["t", "wilcoxon"].includes(test) &&
       job.stages.length > 2 &&
@@ -62,9 +62,7 @@ function procedure(job: Job): string {
     isShuffled &&
       `p-values came from ${count(Number(permutations))} permutations of the stage labels${blocks ? " within blocks" : ""}, pooled over the genes.`,
     `After Benjamini–Hochberg adjustment, ${counted(summaryNumber(job, "significant"), "gene")} had q ≤ ${fdrOf(job)}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ]);
 }
 
 export const differentialView: MethodView = {

@@ -16,8 +16,8 @@ import { count, counted, geneName, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
 import { useTable, useWholeTable } from "../../job/useTable";
 import { Best } from "../Best";
-import { geneLink } from "../bsm/Genes";
 import { CLASS_CAUTION } from "../bsm/selection";
+import { geneLink } from "../genes";
 import { bestPairs, foundNothing, type Pair } from "../pairs/pair";
 import { GENE_COLOR, hubLink, NETWORK_LIMITS, PairGraph } from "../pairs/PairNetwork";
 

@@ -5,7 +5,7 @@ import type { Job } from "../../api/types";
 import { Select } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
-import { isPairJob, jobOption, useFinishedJobs } from "../others";
+import { isPairJob, jobOption, useFinishedJobs } from "../../job/others";
 import type { MethodView, Result } from "../view";
 import { Joined } from "./Joined";
 
@@ -46,7 +46,7 @@ function Joint({ job, dataset }: Result) {
             <Select
               label={isBsm ? "Pairs of" : "Switches of"}
               value={partner.id}
-              options={partners.map(jobOption)}
+              options={partners.map((one) => jobOption(one))}
               onChange={(id) => setQuery({ with: id, offset: null })}
             />
             <a class="button" href={jobLink(partner)}>

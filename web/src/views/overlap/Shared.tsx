@@ -4,10 +4,10 @@ import { GREY } from "../../figures/colors";
 import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { type GridCell, shadedGrid } from "../../figures/grid";
-import { count, number } from "../../format";
+import { count, number, sentences } from "../../format";
 import { useWholeTable } from "../../job/useTable";
 import type { Result } from "../view";
-import { beyondChance, inUnit, type NamedList, type Overlap } from "./lists";
+import { beyondChance, inUnit, listName, type NamedList, type Overlap } from "./lists";
 
 function cellsOf(lists: NamedList[], overlaps: Overlap[]): GridCell[] {
   const placeOf = (name: string) => lists.findIndex(({ list }) => list === name);
@@ -23,7 +23,7 @@ function cellsOf(lists: NamedList[], overlaps: Overlap[]): GridCell[] {
       const cell = {
         text: count(shared),
         shade: real.has(overlap) ? 0.1 + (0.9 * shared) / Math.min(size_a, size_b) : 0,
-        tip: `${overlap.label_a} and ${overlap.label_b}\n${inUnit(shared, unit)} shared, of ${count(size_a)} and ${count(size_b)}`,
+        tip: `${listName(overlap.label_a)} and ${listName(overlap.label_b)}\n${inUnit(shared, unit)} shared, of ${count(size_a)} and ${count(size_b)}`,
       };
       return [
         { ...cell, row: a, column: b, remark: `${number(expected)} by chance` },
@@ -49,11 +49,11 @@ export function Shared({ job }: Result) {
           overlaps.some(({ unit }) => unit !== job.summary?.unit) &&
             `The diagonal counts ${job.summary?.unit}. Two jobs are compared by their own rows, and can so share more than that.`,
         ];
-        const names = lists.map(({ label }) => label);
+        const names = lists.map(({ label }) => listName(label));
         return (
           <Figure
             title="What each two lists share"
-            caption={remarks.filter(Boolean).join(" ")}
+            caption={sentences(remarks)}
             draw={(width) => shadedGrid(width, names, cellsOf(lists, overlaps))}
             data={() => gridOf(overlaps)}
           />

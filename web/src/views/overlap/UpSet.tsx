@@ -6,11 +6,11 @@ import { arranged, onPick, plot } from "../../figures/drawing";
 import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { barLabels, namesMargin, rowChart, rowNumber } from "../../figures/rows";
-import { count } from "../../format";
+import { compact, count } from "../../format";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable, useTableSettings, useWholeTable } from "../../job/useTable";
 import type { Result } from "../view";
-import { inUnit, type NamedList } from "./lists";
+import { inUnit, listName, type NamedList } from "./lists";
 
 interface Intersection {
   pattern: string;
@@ -30,7 +30,7 @@ const MOST_BARS = 24;
 const [BARS_HEIGHT, SIZES_WIDTH, ROW_HEIGHT] = [260, 150, 24];
 
 function drawUpSet(width: number, { lists, bars, unit, chosen, choose }: UpSet) {
-  const names = lists.map(({ label }) => label);
+  const names = lists.map(({ label }) => listName(label));
   const marginLeft = Math.max(64, namesMargin(names, width / 2));
   const step = Math.min(56, (width - marginLeft - SIZES_WIDTH) / bars.length);
   const columns = {
@@ -58,7 +58,7 @@ function drawUpSet(width: number, { lists, bars, unit, chosen, choose }: UpSet) 
       label: `${noun} in exactly these lists`,
       labelOffset: 60,
       ticks: Math.min(5, largest),
-      tickFormat: count,
+      tickFormat: compact,
     },
     color: { type: "identity" },
     marks: [

@@ -6,7 +6,7 @@ import { summaryNumber } from "../../job/describe";
 import { Headline } from "../../job/Headline";
 import { useWholeTable } from "../../job/useTable";
 import type { MethodView, Result } from "../view";
-import { beyondChance, inUnit, type Overlap } from "./lists";
+import { beyondChance, inUnit, listName, type Overlap } from "./lists";
 import { Shared } from "./Shared";
 import { Intersections } from "./UpSet";
 
@@ -14,20 +14,18 @@ function Finding({ job, overlaps }: { job: Job; overlaps: Overlap[] }) {
   const best = overlaps.reduce((a, b) => (b.p < a.p ? b : a));
   const closest = (
     <>
-      {best.label_a} and {best.label_b} share <strong>{inUnit(best.shared, best.unit)}</strong>,
-      where random lists would share {number(best.expected)}.
+      {listName(best.label_a)} and {listName(best.label_b)} share{" "}
+      <strong>{inUnit(best.shared, best.unit)}</strong>, where random lists would share{" "}
+      {number(best.expected)}.
     </>
   );
   const real = beyondChance(overlaps).length;
   if (!real) {
     return (
-      <div class="headline empty">
-        <p class="finding">No two lists share more than chance would explain.</p>
-        <p>
-          {overlaps.length > 1 && "The closest two: "}
-          {closest} Longer lists would add power: set Top.
-        </p>
-      </div>
+      <Headline isEmpty finding="No two lists share more than chance would explain.">
+        {overlaps.length > 1 && "The closest two: "}
+        {closest} Longer lists would add power: set Top.
+      </Headline>
     );
   }
   const { unit } = job.summary ?? {};
@@ -45,7 +43,7 @@ function Finding({ job, overlaps }: { job: Job; overlaps: Overlap[] }) {
       finding={
         <>
           <strong>
-            {real} of the {overlaps.length} pairs of lists
+            {real === overlaps.length ? "All" : `${real} of the`} {overlaps.length} pairs of lists
           </strong>{" "}
           {real === 1 ? "shares" : "share"} more than chance would explain.
         </>

@@ -1,5 +1,5 @@
 import type { Cell } from "../../api/types";
-import { counted } from "../../format";
+import { counted, properName } from "../../format";
 
 export interface NamedList {
   list: string;
@@ -19,6 +19,11 @@ export interface Overlap {
   size_b: number;
   universe: number;
   unit: string;
+}
+
+/** A job's list is labelled with the API's name of its method or test. */
+export function listName(label: string): string {
+  return label.replace(/^\w+(?= \(job \d+\)$)/, properName);
 }
 
 /** "1 pair", "12 genes". A symbol is a gene to the reader. */

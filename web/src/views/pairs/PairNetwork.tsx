@@ -13,7 +13,7 @@ import type { Key } from "../../figures/legend";
 import type { Graph } from "../../figures/graphLayout";
 import { Network } from "../../figures/Network";
 import { fileName } from "../../files";
-import { count, counted, shortened } from "../../format";
+import { count, counted, sentences, shortened } from "../../format";
 import { ResultTable } from "../../job/ResultTable";
 import { useTable } from "../../job/useTable";
 import { Best } from "../Best";
@@ -71,6 +71,17 @@ export function PairGraph({ job, found, caption, coloring, controls, files, ...f
   const graph = useMemo(() => graphOf(found, colors), [found, colors]);
   const name = fileName(useContext(FilePrefix), figure.title);
   const hubKey = { label: `hub: ${HUB_DEGREE} or more pairs here`, color: INK };
+  const nodeKeys = (coloring?.keys ?? [hubKey]).filter(({ color }) =>
+    graph.nodes.some((node) => node.color === color),
+  );
+  const twins = found.filter(pairs.isOneGene).length;
+  const remarks = [
+    caption,
+    found.some(({ direction }) => !direction) &&
+      "A pair is gained or lost as its correlation grew or shrank in size, whatever its sign.",
+    twins > 0 && `${counted(twins, "pair joins", "pairs join")} two rows of one gene.`,
+    "A gene's size shows its number of pairs.",
+  ];
   return (
     <Network
       {...figure}
@@ -88,10 +99,10 @@ export function PairGraph({ job, found, caption, coloring, controls, files, ...f
         </div>
       }
       graph={graph}
-      keys={[...pairs.directionKeys(job, "line", "dashed"), ...(coloring?.keys ?? [hubKey])]}
+      keys={[...pairs.directionKeys(job, "line", "dashed"), ...nodeKeys]}
       caption={
         <>
-          {caption} A gene's size shows its number of pairs.{" "}
+          {sentences(remarks)}{" "}
           <span class="screen-only">
             Click a gene for its neighbourhood, or a line for its scatter plots. Drag genes to tidy
             the figure before you download it.

@@ -3,7 +3,7 @@ import type { Job } from "../../api/types";
 import { COOL, FAINT, INK, WARM } from "../../figures/colors";
 import { count, counted, percent } from "../../format";
 import { fdrOf, stageNames, summaryNumber } from "../../job/describe";
-import { aboutCount, Headline, NothingFound } from "../../job/Headline";
+import { chanceExplains, Headline, NothingFound } from "../../job/Headline";
 import type { MethodView, Result } from "../view";
 import { GeneNull } from "./GeneNull";
 import { foundNothing, pairLink } from "./pair";
@@ -11,7 +11,7 @@ import { hubLink, PairNetwork } from "./PairNetwork";
 import { Pairs } from "./Pairs";
 import { Shifts } from "./Shifts";
 
-function PairHeadline({ job }: Result) {
+function PairHeadline({ job, dataset }: Result) {
   const value = (name: string) => summaryNumber(job, name);
   const [early, late] = stageNames(job);
   const significant = value("significant");
@@ -22,7 +22,8 @@ function PairHeadline({ job }: Result) {
         job={job}
         finding={`No gene pair changes its ${what} from ${early} to ${late} at a false discovery rate of ${percent(fdrOf(job))}.`}
         advice={[
-          "Merging neighbouring stages into the early or the late one.",
+          dataset.stages.length > 2 &&
+            "Merging neighbouring stages into the early or the late one.",
           "Testing fewer pairs: keep only the most variable genes (Top variable).",
         ]}
       />
@@ -37,9 +38,8 @@ function PairHeadline({ job }: Result) {
       finding={
         <>
           <strong>{counted(significant, "gene pair")}</strong>{" "}
-          {significant === 1 ? "changes its" : "change their"} {what} from {early} to {late}. Chance
-          would explain{" "}
-          {aboutCount(Math.min(fdrOf(job) * significant, value("expected_by_chance")))} of them.
+          {significant === 1 ? "changes its" : "change their"} {what} from {early} to {late}.{" "}
+          {chanceExplains(Math.min(fdrOf(job) * significant, value("expected_by_chance")))}
         </>
       }
     >

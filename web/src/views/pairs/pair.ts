@@ -44,10 +44,13 @@ export function genesOf(pair: Pair) {
   ] as const;
 }
 
+export function isOneGene(pair: Pair): boolean {
+  return pair.symbol_a !== null && pair.symbol_a === pair.symbol_b;
+}
+
 /** Two probes of one gene are told apart by their ids. */
 export function distinctNames(pair: Pair): string[] {
-  const isSameGene = pair.symbol_a !== null && pair.symbol_a === pair.symbol_b;
-  return genesOf(pair).map(({ id, name }) => (isSameGene ? `${name} (${id})` : name));
+  return genesOf(pair).map(({ id, name }) => (isOneGene(pair) ? `${name} (${id})` : name));
 }
 
 export function pairName(pair: Pair): string {

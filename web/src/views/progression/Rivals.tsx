@@ -1,13 +1,16 @@
-import { runLink, setQuery, useQuery } from "../../address";
-import { ALL, withQuery } from "../../api/client";
-import { both, useApi } from "../../api/hooks";
-import type { GeneSets, Job, List } from "../../api/types";
+import { setQuery, useQuery } from "../../address";
+import { withQuery } from "../../api/client";
+import { both, useApi, useList } from "../../api/hooks";
+import type { GeneSets, Job } from "../../api/types";
 import { Controls, type Option, Select } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { ACCENT, GREY, INK } from "../../figures/colors";
 import { Figure } from "../../figures/Figure";
 import { count, counted, number } from "../../format";
-import { isPairJob, jobOption, useFinishedJobs } from "../others";
+import { analysisName } from "../../job/describe";
+import { rivalLink } from "../../job/NextSteps";
+import { isPairJob, jobOption, useFinishedJobs } from "../../job/others";
+import { findMethod, useMethods } from "../../methods";
 import type { Result } from "../view";
 import { ALL_ZERO, drawShapes, isSymmetric, PS_HELP, type Shape } from "./shapes";
 
@@ -17,7 +20,7 @@ interface Group {
   scores: number[];
 }
 
-const nameOf = ({ method, id }: Job) => `${method} (job ${id})`;
+const nameOf = (job: Job) => `${analysisName(job)} (job ${job.id})`;
 
 function shapesOf(groups: Group[], own: Job, rival?: Job): Shape[] {
   const looks = [
@@ -46,6 +49,7 @@ interface Props {
 
 function Comparison({ job, own, jobs, collections }: Props) {
   const query = useQuery();
+  const methods = useMethods();
   const rivals = jobs.filter((one) => isPairJob(one) && one !== own);
   const rival =
     rivals.find(({ id }) => id === query.rival) ??
@@ -61,11 +65,14 @@ function Comparison({ job, own, jobs, collections }: Props) {
         <Select
           label="Beside"
           value={rival.id}
-          options={rivals.map(jobOption)}
+          options={rivals.map((one) => jobOption(one))}
           onChange={(id) => setQuery({ rival: id })}
         />
       ) : (
-        <a class="button" href={runLink(job.dataset, "ecf", { stages: own.parameters.stages })}>
+        <a
+          class="button"
+          href={rivalLink(own, findMethod(methods, own.method), findMethod(methods, "ecf"))}
+        >
           Run ECF, to compare with
         </a>
       )}
@@ -110,10 +117,7 @@ function Comparison({ job, own, jobs, collections }: Props) {
 }
 
 export function Rivals({ job }: Result) {
-  const loading = both(
-    useFinishedJobs(job.dataset),
-    useApi<List<GeneSets>>(withQuery("gene-sets", { limit: ALL })),
-  );
+  const loading = both(useFinishedJobs(job.dataset), useList<GeneSets>("gene-sets"));
   return (
     <Loaded from={loading}>
       {([{ items: jobs }, collections]) => {

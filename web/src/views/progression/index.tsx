@@ -9,6 +9,17 @@ import { Rivals } from "./Rivals";
 import { isSymmetric } from "./shapes";
 
 function ProgressionHeadline({ job }: Result) {
+  if (isSymmetric(job)) {
+    return (
+      <Headline
+        isEmpty
+        finding="These pairs do not depend on the order of the stages, because their method ignores it."
+      >
+        Its statistic is the same when the stages swap, so RS is 1 and every PS is 0 for any data.
+        That says nothing against the pairs. Progression scores are for SIG and DAGA jobs.
+      </Headline>
+    );
+  }
   const value = (name: string) => summaryNumber(job, name);
   const score = `a mean progression score of ${number(value("ps_mean"))}`;
   const pairs = `The ${counted(value("pairs"), "pair has", "pairs have")}`;
@@ -27,19 +38,11 @@ function ProgressionHeadline({ job }: Result) {
       </Headline>
     );
   }
+  const finding = `${pairs} ${score}, which shuffled labels could give too (p = ${number(value("ps_p"))}).`;
   return (
-    <div class="headline empty">
-      <p class="finding">
-        {isSymmetric(job)
-          ? "These pairs do not depend on the order of the stages, because their method ignores it."
-          : `${pairs} ${score}, which shuffled labels could give too (p = ${number(value("ps_p"))}).`}
-      </p>
-      <p>
-        {isSymmetric(job)
-          ? "Its statistic is the same when the stages swap, so RS is 1 and every PS is 0 for any data. That says nothing against the pairs. Progression scores are for SIG and DAGA jobs."
-          : `${swapped} Nor does this result speak against the pairs: go by their q-values.`}
-      </p>
-    </div>
+    <Headline isEmpty finding={finding}>
+      {swapped} Nor does this result speak against the pairs: go by their q-values.
+    </Headline>
   );
 }
 

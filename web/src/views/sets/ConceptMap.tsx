@@ -68,6 +68,7 @@ function graphOf(links: Link[]): Graph {
       tip: `${counted(shared, "gene")} shared, p = ${number(p)}`,
       color: kind === "group" ? GREY : ACCENT,
       dashed: kind === "set",
+      stretch: kind === "set" ? 0.7 : 2,
     })),
     edgeLength: 80,
   };

@@ -39,7 +39,8 @@ export interface Group {
   size: number;
 }
 
-export const groupName = (group: string) => (group === "all" ? "all genes" : className(group));
+export const groupName = (group: string) =>
+  group === "all" ? "the job's genes" : className(group);
 
 export function setLink(job: Job, row: Row, query?: Query): string {
   return jobLink(job, "sets", { ...query, set: row.set, of: row.group });

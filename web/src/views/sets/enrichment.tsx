@@ -2,7 +2,7 @@ import type { Job } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { count, counted, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
-import { aboutCount, Headline, NothingFound } from "../../job/Headline";
+import { chanceExplains, Headline, NothingFound } from "../../job/Headline";
 import { takenRows } from "../../job/sources";
 import { useTable } from "../../job/useTable";
 import type { MethodView, Result } from "../view";
@@ -35,7 +35,7 @@ function EnrichmentHeadline({ job }: Result) {
       {by === "all"
         ? `of ${count(summaryNumber(job, "sets_tested"))} ${found === 1 ? "is" : "are"} enriched`
         : `${found === 1 ? "was" : "were"} found by ${by}, in ${counted(summaryNumber(job, "sets_tested"), "gene set")}`}
-      . Chance would explain {aboutCount(fdrOf(job) * found)} of them.
+      . {chanceExplains(fdrOf(job) * found)}
     </>
   );
   return (

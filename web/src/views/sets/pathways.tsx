@@ -1,7 +1,7 @@
 import type { Job } from "../../api/types";
 import { count, counted, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
-import { aboutCount, Headline, NothingFound } from "../../job/Headline";
+import { chanceExplains, Headline, NothingFound } from "../../job/Headline";
 import { takenRows } from "../../job/sources";
 import type { MethodView, Result } from "../view";
 import { PathwayNetwork, pathwayLink } from "./PathwayNetwork";
@@ -35,8 +35,8 @@ function PathwaysHeadline({ job }: Result) {
     <Headline
       finding={
         <>
-          The pairs gather in <strong>{counted(found, "pathway")}</strong>. Chance would explain{" "}
-          {aboutCount(fdrOf(job) * found)} of them.
+          The pairs gather in <strong>{counted(found, "pathway")}</strong>.{" "}
+          {chanceExplains(fdrOf(job) * found)}
         </>
       }
     >

@@ -9,7 +9,7 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { type Key, legend } from "../../figures/legend";
 import { rowChart } from "../../figures/rows";
-import { count, counted, listed, number, percent } from "../../format";
+import { count, counted, listed, number, percent, sentences } from "../../format";
 import { useWholeTable } from "../../job/useTable";
 import type { Result } from "../view";
 import { covariatesOf, hazardText, predicts, pText } from "./measures";
@@ -117,7 +117,7 @@ function drawCurves(width: number, job: Job, rows: Step[], withLimits: boolean) 
     const label = `${name}: ${counted(steps[0]?.at_risk ?? 0, "patient")}, ${counted(events, "event")}`;
     return { label, color, shape: "line" };
   });
-  const test = `Log-rank ${pText(job)}${predicts(job) ? "" : ", not significant"}`;
+  const test = `One-sided log-rank ${pText(job)}${predicts(job) ? "" : ", not significant"}`;
   return stacked(
     heading(width, test, hazardText(job), frame.marginLeft),
     legend(width, keys, "", frame.marginLeft),
@@ -152,7 +152,7 @@ export function Curves({ job }: Result) {
               />
             </Controls>
           }
-          caption={caption.filter(Boolean).join(" ")}
+          caption={sentences(caption)}
           draw={(width) => drawCurves(Math.min(width, 760), job, items, limits === "shown")}
           data={() => gridOf(items)}
         />

@@ -1,5 +1,5 @@
 import type { Job } from "../../api/types";
-import { count, counted, listed, number } from "../../format";
+import { count, counted, listed, number, sentences } from "../../format";
 import { summaryNumber } from "../../job/describe";
 import { Headline, NothingFound } from "../../job/Headline";
 import { takenRows } from "../../job/sources";
@@ -46,7 +46,7 @@ function SurvivalHeadline({ job }: Result) {
 function procedure(job: Job): string {
   const value = (name: string) => summaryNumber(job, name);
   const covariates = covariatesOf(job);
-  return [
+  return sentences([
     `A Cox model (Efron's ties${value("penalty") ? `; ridge penalty ${number(value("penalty"))}` : ""})`,
     `was fitted to ${counted(value("genes"), "gene")}${job.parameters.job ? `, from ${takenRows(job, "genes")},` : ""}`,
     `in ${counted(value("patients"), "patient")} with ${counted(value("events"), "event")}${covariates.length ? `, adjusted for ${listed(covariates)}` : ""}.`,
@@ -57,9 +57,7 @@ function procedure(job: Job): string {
     "The groups were compared by a one-sided log-rank test, whose p-value came from repeating the",
     `cross-validation on ${counted(value("shuffles"), "permutation")} of the outcomes`,
     `(${pText(job)}; ${hazardText(job)}; concordance ${value("concordance").toFixed(2)}).`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ]);
 }
 
 export const survivalView: MethodView = {
