@@ -1,4 +1,6 @@
-"""The seven tests and the classifier on 20,000 x 104, beside R. samr alone takes minutes."""
+"""The seven tests, the classifier and the overlap on 20,000 x 104, beside R.
+
+R's long loops run in part and are scaled up, or it would take many minutes."""
 
 import pathlib
 import subprocess
@@ -9,15 +11,15 @@ import harness
 from bench_bsm import upload_values
 
 GENES, STAGES, STAGE_SIZE = 20000, 4, 26
-# For the last three, R has no package with this definition; 100 shuffles spare its time.
+# For the last three, R has no package with this definition.
 PEERS = {
-    "t": ("t.test", 1000, 2),
-    "wilcoxon": ("wilcox.test", 1000, 2),
-    "f": ("oneway.test", 1000, 2),
-    "sam": ("samr", 1000, 50),
-    "copa": ("R with matrixStats", 100, 2),
-    "outlier_sum": ("R with matrixStats", 100, 2),
-    "barcode": ("R with density", 100, 2),
+    "t": ("t.test, scaled up from a tenth of the genes", 2),
+    "wilcoxon": ("wilcox.test, scaled up from a tenth of the genes", 2),
+    "f": ("oneway.test, scaled up from a tenth of the genes", 2),
+    "sam": ("samr, scaled up from 20 and 120 permutations", 50),
+    "copa": ("R with matrixStats, scaled up from 50 shuffles", 2),
+    "outlier_sum": ("R with matrixStats, scaled up from 50 shuffles", 2),
+    "barcode": ("R with density, scaled up from 50 shuffles", 2),
 }
 
 
@@ -39,20 +41,25 @@ def main():
     with harness.Service() as service:
         dataset = upload_values(service, values, stages)
         files = service.folder / "matrix.tsv", service.folder / "samples.tsv"
-        for test, (peer, shuffles, target) in PEERS.items():
-            seconds = job_seconds(service, dataset, "differential", test=test,
-                                  permutations=shuffles)
-            what = test if shuffles == 1000 else f"{test}, 100 shuffles"
-            harness.compare(what, seconds, peer, seconds_in_r(test, *files), target)
+        for test, (peer, target) in PEERS.items():
+            harness.compare(test, job_seconds(service, dataset, "differential", test=test), peer,
+                            seconds_in_r(test, *files), target)
 
         f = service.run_job(dataset, "differential", test="f")["id"]
-        harness.compare("classify, choosing by F", job_seconds(service, dataset, "classify", job=f),
-                        "vectorised R", seconds_in_r("classify", *files), 2)
         bsm = service.run_job(dataset, "bsm")["id"]
-        for what, method, parameters in [
-            ("classify, choosing by BSM", "classify", {"job": bsm}),
-            ("the same with a search for 13 genes", "classify", {"job": bsm, "size": 13}),
-            ("overlap of two jobs", "overlap", {"jobs": [bsm, f]}),
-        ]:
-            harness.figure(what, job_seconds(service, dataset, method, **parameters), "s",
-                           at_most=5)
+        classify_in_r = seconds_in_r("classify", *files)
+        harness.compare("classify, choosing by F", job_seconds(service, dataset, "classify", job=f),
+                        "vectorised R", classify_in_r, 2)
+        harness.compare("the same with a search for 13 genes",
+                        job_seconds(service, dataset, "classify", job=f, size=13),
+                        "vectorised R, scaled up from a hundredth of the signatures",
+                        classify_in_r + seconds_in_r("search", *files), 2)
+        harness.figure("classify, choosing by BSM",
+                       job_seconds(service, dataset, "classify", job=bsm), "s", at_most=5)
+
+        tables = [service.folder / f"{job}.tsv" for job in (bsm, f)]
+        for table in tables:
+            table.write_bytes(service.get(f"/v1/jobs/{table.stem}/genes?format=tsv&max_q=1"))
+        harness.compare("overlap of two jobs",
+                        job_seconds(service, dataset, "overlap", jobs=[bsm, f]),
+                        "R with read.delim and phyper", seconds_in_r("overlap", *files, *tables), 2)

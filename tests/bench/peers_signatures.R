@@ -1,5 +1,5 @@
-# Times one of R's usual counterparts to our methods, without reading its input, and prints the
-# seconds. Usage: peers_signatures.R TASK MATRIX SAMPLES [FILE]
+# Times one of R's usual counterparts to our methods, without reading its matrix, and prints the
+# seconds. Usage: peers_signatures.R TASK MATRIX SAMPLES [FILE]...
 suppressMessages(library(matrixStats))
 arguments <- commandArgs(TRUE)
 x <- as.matrix(read.delim(arguments[2], row.names = 1))
@@ -8,12 +8,22 @@ x <- x[, sheet$sample]
 y <- as.integer(factor(sheet$stage))
 stages <- seq_len(max(y))
 
+# A long loop runs in part, and `spared` collects the seconds that the rest would take.
+spared <- 0
+seconds_of <- function(work) system.time(work, gcFirst = FALSE)[["elapsed"]]
+as_if_times <- function(times, work) {
+  spared <<- spared + (times - 1) * seconds_of(work)
+  work
+}
+
+each_gene <- function(test) {
+  p.adjust(as_if_times(10, apply(x[seq_len(nrow(x) / 10), ], 1, test)), "BH")
+}
 against_the_rest <- function(test) {
-  lowest <- apply(x, 1, function(v) min(sapply(stages, function(k) test(v[y == k], v[y != k]))))
-  p.adjust(pmin(1, lowest * max(y)), "BH")
+  each_gene(function(v) min(1, max(y) * sapply(stages, function(k) test(v[y == k], v[y != k]))))
 }
 pooled <- function(statistic) {
-  null <- sort(replicate(100, statistic(sample(y))))
+  null <- as_if_times(20, sort(replicate(50, statistic(sample(y)))))
   p.adjust((1 + length(null) - findInterval(statistic(y), null)) / length(null), "BH")
 }
 robust <- function() (x - rowMedians(x)) / rowMads(x)
@@ -30,12 +40,15 @@ silence_ends <- function(v) {
 tasks <- list(
   t = function() against_the_rest(function(a, b) t.test(a, b)$p.value),
   wilcoxon = function() against_the_rest(function(a, b) wilcox.test(a, b, exact = FALSE)$p.value),
-  f = function() {
-    p.adjust(apply(x, 1, function(v) oneway.test(v ~ y, var.equal = TRUE)$p.value), "BH")
-  },
+  f = function() each_gene(function(v) oneway.test(v ~ y, var.equal = TRUE)$p.value),
   sam = function() {
-    fit <- samr::samr(list(x = x, y = y, logged2 = TRUE), "Multiclass", nperms = 1000)
-    samr::samr.compute.delta.table(fit)
+    # The line through the times of 20 and 120 permutations, at 1,000.
+    seconds <- sapply(c(20, 120), function(count) {
+      seconds_of(samr::samr.compute.delta.table(
+        samr::samr(list(x = x, y = y, logged2 = TRUE), "Multiclass", nperms = count)
+      ))
+    })
+    spared <<- seconds[2] + diff(seconds) * (1000 - 120) / 100 - sum(seconds)
   },
   copa = function() {
     z <- robust()
@@ -64,6 +77,21 @@ tasks <- list(
       apply(quantiles[best, !own], 2, function(v) which.min(colSums((centroids - v)^2)))
     })
   },
+  search = function() {
+    # Our search judges 704,000 signatures. This judges as many, by the same precomputed distances.
+    terms <- matrix(runif(215 * ncol(x) * max(y)), ncol = 215)
+    as_if_times(100, replicate(7040, {
+      mean(max.col(-matrix(rowSums(terms[, sample.int(215, 13)]), ncol(x)), "first") == y)
+    }))
+  },
+  overlap = function() {
+    tables <- lapply(arguments[4:5], read.delim)
+    lists <- lapply(tables, function(table) table$gene[table$q <= 0.1])
+    universe <- length(intersect(tables[[1]]$gene, tables[[2]]$gene))
+    sizes <- lengths(lists)
+    shared <- length(intersect(lists[[1]], lists[[2]]))
+    phyper(shared - 1, sizes[1], universe - sizes[1], sizes[2], FALSE)
+  },
   enrichment = function() {
     sets <- lapply(strsplit(readLines(arguments[4]), "\t"), function(line) line[-(1:2)])
     known <- intersect(rownames(x), unlist(sets))
@@ -89,5 +117,6 @@ tasks <- list(
 
 packages <- list(sam = "samr", survival = c("glmnet", "survival"))
 invisible(suppressMessages(lapply(packages[[arguments[1]]], loadNamespace)))
-seconds <- system.time(capture.output(invisible(tasks[[arguments[1]]]())))[["elapsed"]]
-cat(seconds, "\n")
+invisible(gc())
+seconds <- seconds_of(capture.output(invisible(tasks[[arguments[1]]]())))
+cat(seconds + spared, "\n")

@@ -51,20 +51,20 @@ def planted_study(seed, size, with_shifts):
     return values, truth
 
 
-def report_recall(service, size, methods, with_shifts):
+def report_recall(service, size, methods, remark="", with_shifts=True, **parameters):
     found, planted = {method: collections.Counter() for method in methods}, collections.Counter()
     for seed in range(SEEDS):
         values, truth = planted_study(seed, size, with_shifts)
         dataset = upload_values(service, values, ["early"] * size + ["late"] * size)
         planted.update(truth.values())
         for method, counts in found.items():
-            job = service.run_job(dataset, method)
+            job = service.run_job(dataset, method, **parameters)
             lines = service.get(f"/v1/jobs/{job['id']}/pairs?format=tsv").decode().splitlines()[1:]
             counts.update(truth.get(tuple(line.split("\t")[:2]), "false") for line in lines)
         service.request("DELETE", f"/v1/datasets/{dataset}?with_jobs=true")
     for method, counts in found.items():
         reported = sum(counts.values())
-        print_row(size, f"`{method}`" + ("" if with_shifts else ", no change of level"),
+        print_row(size, f"`{method}`{remark}",
                   *(f"{counts[change] / planted[change]:.0%}" for change in CHANGES),
                   f"{counts['false']:,} of {reported:,}")
 
@@ -73,8 +73,10 @@ def recall(service, _missed):
     print_heading("Planted pairs found at q ≤ 0.1", "samples a stage", "method", *CHANGES,
                   "false pairs")
     for size in 20, 50, 200:
-        report_recall(service, size, PAIR_METHODS, with_shifts=True)
-        report_recall(service, size, ["ecf"], with_shifts=False)
+        report_recall(service, size, PAIR_METHODS)
+        report_recall(service, size, ["ecf"], ", no gene changes level", with_shifts=False)
+    report_recall(service, 50, ["sig"], ", `floor` 0", floor=0)
+    report_recall(service, 50, ["sig"], ", `preset` paper", preset="paper")
 
 
 def null_study(service, seed, kind):

@@ -36,7 +36,8 @@ def measure(service, dataset, sets, method, parameters):
     """The cells of one row. As in the paper, a gene's rows are averaged and the measures ignore
     the q-values."""
     job = service.run_job(dataset, method, collapse="symbol", max_pairs=MOST_PAIRS, **parameters)
-    counts = [f"{job['summary'][name]:,}" for name in ("genes_tested", "kept", "significant")]
+    counts = [f"{job['summary'][name]:,}"
+              for name in ("genes_tested", "kept", "kept_gain", "significant")]
     if job["summary"]["kept"] == 0:
         return counts + [""] * 4
     order = service.run_job(dataset, "progression", job=job["id"], **PROGRESSION)["summary"]
@@ -53,10 +54,10 @@ def measure(service, dataset, sets, method, parameters):
 def table_1(name, service, _missed):
     sets = upload_gene_sets(service, "wikipathways_20201010")
     dataset = service.upload_shared(STUDIES[name])
-    print_heading(f"{name.title()}'s study", "method", "labels", "genes", "pairs kept", "q ≤ 0.1",
-                  "RS (p)", "mean PS (p)", "TPR (background)", "mean PES")
+    print_heading(f"{name.title()}'s study", "method", "labels", "genes", "pairs kept", "gains",
+                  "q ≤ 0.1", "RS (p)", "mean PS (p)", "TPR (background)", "mean PES")
     for method, pairs, *measures in PAPER[name]:
-        print_row(f"{method}, as published", "real", PAPER_GENES[name], pairs, "", *measures)
+        print_row(f"{method}, as published", "real", PAPER_GENES[name], pairs, "", "", *measures)
     for labels in ("real", "shuffled"):
         if labels == "shuffled":
             shuffle_sheet(service, dataset, STUDIES[name], seed=1)
