@@ -19,13 +19,16 @@ static const char script[] =
     "#!/bin/sh\nexport OPENBLAS_NUM_THREADS=1\n"
     "exec \"$@\" \"$SLURM_ARRAY_TASK_ID\" --threads \"${SLURM_CPUS_PER_TASK:-1}\"\n";
 
-#define LIVE_STATES "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,STOPPED,COMPLETING"
+/* Every state in squeue's manual from which a task may yet finish. */
+#define LIVE_STATES "--states=PD,CF,R,S,ST,CG,RD,RF,RH,RQ,RS,SI,SE,SO"
+/* Marks a task's line, since squeue may also print the name of its cluster. */
+#define TASK "task "
 
 static bool is_reserved(const char *option) {
     static const char *const reserved[] = {
-        "--array",    "-a",        "--job-name", "-J",      "--dependency", "-d",
-        "--clusters", "--cluster", "-M",         "--chdir", "-D",           "--output",
-        "-o",         "--wait",    "-W",         "--wrap",  "--test-only",  NULL};
+        "--array",   "-a",     "--job-name",  "-J",      "--dependency", "-d", "--clusters",
+        "--cluster", "-M",     "--chdir",     "-D",      "--output",     "-o", "--wait",
+        "-W",        "--wrap", "--test-only", "--quiet", "-Q",           NULL};
     size_t length = g_str_has_prefix(option, "--") ? strcspn(option, "=") : 2;
     g_autofree char *name = g_strndup(option, length);
     return g_strv_contains(reserved, name);
@@ -63,7 +66,10 @@ static GStrv slurm_environment(void) {
         if (!g_str_has_prefix(*entry, "ONCOSTAGE_TOKEN") && !g_str_has_prefix(*entry, "SQUEUE_") &&
             !g_str_has_prefix(*entry, "SCANCEL_") && !g_str_has_prefix(*entry, "SBATCH_WAIT="))
             g_strv_builder_add(kept, *entry);
-    return g_strv_builder_end(kept);
+    /* Of the two, squeue and scancel read only the second. */
+    const char *cluster = g_getenv("SBATCH_CLUSTERS");
+    GStrv environment = g_strv_builder_end(kept);
+    return cluster ? g_environ_setenv(environment, "SLURM_CLUSTERS", cluster, TRUE) : environment;
 }
 
 /* Gives what the command printed. */
@@ -109,18 +115,20 @@ void slurm_forget(const char *folder) {
 static bool has_tasks(const char *folder, bool otherwise) {
     g_autofree char *name = name_option("--name", folder);
     g_autofree char *user = g_strdup_printf("--user=%u", getuid());
+    char format[] = "--format=" TASK "%r";
     g_autofree char *output = ask_slurm(
-        (char *[]){"squeue", "--all", "--noheader", "--format=%r", LIVE_STATES, name, user, NULL},
-        NULL);
+        (char *[]){"squeue", "--all", "--noheader", format, LIVE_STATES, name, user, NULL}, NULL);
     if (!output)
         return otherwise;
-    g_auto(GStrv) reasons = g_strsplit(output, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
     bool any = false, doomed = false;
-    for (char **reason = reasons; *reason; reason++) {
-        if (**reason && !g_str_has_prefix(*reason, "Dependency"))
+    for (char **line = lines; *line; line++) {
+        if (!g_str_has_prefix(*line, TASK))
+            continue;
+        if (!g_str_has_prefix(*line, TASK "Dependency"))
             return true;
-        any |= **reason;
-        doomed |= strcmp(*reason, "DependencyNeverSatisfied") == 0;
+        any = true;
+        doomed |= strcmp(*line, TASK "DependencyNeverSatisfied") == 0;
     }
     if (doomed)
         cancel_jobs(folder);
@@ -236,6 +244,11 @@ static bool submit_again(SlurmWatch *watch, const Batch *batch, GStrv options, G
 bool slurm_tend(SlurmWatch *watch, const Batch *batch, GStrv options, GError **error) {
     if (g_get_monotonic_time() < watch->next_look)
         return true;
+    if (strchr(batch->folder, '\\'))
+        return fail_field(error, "work_dir",
+                          "Slurm cannot keep its logs in a folder with a backslash in its path: "
+                          "%s. Choose another --work-dir.",
+                          batch->folder);
     g_autofree char *path = g_build_filename(batch->folder, SCRIPT, NULL);
     bool was_submitted = g_file_test(path, G_FILE_TEST_EXISTS);
     if (!(was_submitted && has_tasks(batch->folder, !watch->was_refused)) &&

@@ -1,6 +1,7 @@
 /* --executor slurm, on the cluster that with-slurm starts. */
 #include "tests/support/command.h"
 
+#include <glib/gstdio.h>
 #include <signal.h>
 
 #define ON_SLURM " --executor slurm --local-seconds 0"
@@ -45,6 +46,22 @@ static const char *await_task(TestService *service, const char *number) {
     while (found > running && found[-1] != '\n')
         found--;
     return service_text(service, "%.*s", (int)strcspn(found, "\n"), found);
+}
+
+static void release(TestService *service, const char *lines_of_ids) {
+    g_autofree char *held = g_strdelimit(g_strchomp(g_strdup(lines_of_ids)), "\n", ',');
+    assert_outcome(run_program(service, LIST("scontrol", "release", held)), 0, "");
+}
+
+/* A run whose squeue is this shell script. */
+static Process start_with_squeue(TestService *service, const char *script, const char *arguments) {
+    const char *path = service_text(service, "%s", g_getenv("PATH"));
+    write_in(service, "squeue", service_text(service, "#!/bin/sh\nPATH='%s'\n%s\n", path, script));
+    g_chmod(path_in(service, "squeue"), 0700);
+    g_setenv("PATH", service_text(service, "%s:%s", service->folder, path), TRUE);
+    Process run = start_run(service, "%s", arguments);
+    g_setenv("PATH", path, TRUE);
+    return run;
 }
 
 TEST(singh_in_8_shards_gives_the_bytes_of_one_run_also_when_a_task_is_killed) {
@@ -105,12 +122,29 @@ TEST(a_refusal_and_a_task_that_keeps_failing_end_the_job) {
     assert_outcome(
         command_run(service, SMALL ON_SLURM " --sbatch-options '-p nowhere' --out refused"), 1,
         "invalid partition");
-    Outcome failed = command_run(service, SMALL ON_SLURM
-                                 " --shards 2 --out failed"
-                                 " --sbatch-options --export=ALL,ONCOSTAGE_KERNEL=abacus");
+    assert_outcome(command_run(service, SMALL ON_SLURM " --work-dir 'a\\b' --out refused"), 2,
+                   "backslash");
+    Outcome failed = finish_run(
+        start_with_squeue(service, "echo CLUSTER: test; exec squeue \"$@\"",
+                          SMALL ON_SLURM " --shards 2 --out failed"
+                                         " --sbatch-options --export=ALL,ONCOSTAGE_KERNEL=abacus"));
     assert_outcome(failed, 1, "failed 3 times");
     assert_contains(failed.output, "abacus");
     assert_false(exists_in(service, "failed"));
+    assert_soon(is_idle(service));
+}
+
+TEST(while_squeue_does_not_answer_the_job_waits) {
+    TestService *service = *state;
+    Process run =
+        start_with_squeue(service, "echo >>\"$0.asked\"; exit 1",
+                          SMALL ON_SLURM " --shards 2 --sbatch-options --hold --out waited");
+    assert_soon(exists_in(service, "squeue.asked"));
+    const char *before = tasks(service, "PENDING", "%i");
+    assert_soon(size_in(service, "squeue.asked") >= 4);
+    assert_string_equal(tasks(service, "PENDING", "%i"), before);
+    release(service, before);
+    assert_outcome(finish_run(run), 0, "");
     assert_soon(is_idle(service));
 }
 
@@ -171,8 +205,7 @@ TEST(the_daemon_finds_its_arrays_after_a_restart) {
 
     /* The arrays need no daemon to finish. */
     service_stop(service, SIGTERM);
-    g_autofree char *held = g_strdelimit(g_strchomp(g_strdup(before)), "\n", ',');
-    assert_outcome(run_program(service, LIST("scontrol", "release", held)), 0, "");
+    release(service, before);
     assert_soon(is_idle(service));
     service_restart(service);
     assert_folder_is_job(service, "whole", job);
@@ -185,6 +218,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(options_and_odd_paths_pass_through_as_they_are),
         cmocka_unit_test(a_preempted_task_runs_again),
         cmocka_unit_test(a_refusal_and_a_task_that_keeps_failing_end_the_job),
+        cmocka_unit_test(while_squeue_does_not_answer_the_job_waits),
         cmocka_unit_test(a_controller_that_is_down_ends_the_job),
         cmocka_unit_test(an_interruption_cancels_the_tasks),
         cmocka_unit_test(the_daemon_cancels_its_tasks),
