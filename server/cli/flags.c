@@ -123,6 +123,19 @@ static json_t *check_parameters(const Method *method, const json_t *typed, GErro
     return g_steal_pointer(&texts);
 }
 
+/* "time_column is required" becomes "--time-column is required". */
+static bool name_the_flag(const Method *method, GError *error) {
+    const char *field = error_field(error);
+    if (!field || !g_str_has_prefix(error->message, field))
+        return false;
+    const Parameter *own = parameter_find(method->parameters, field);
+    const char *name = own ? flag_name(method, own) : NULL;
+    g_autofree char *flag = g_strdelimit(g_strdup(name ? name : field), "_", '-');
+    g_autofree char *before = error->message;
+    error->message = g_strconcat("--", flag, before + strlen(field), NULL);
+    return false;
+}
+
 bool command_read(Command *command, int argc, char **argv, GError **error) {
     *command = (Command){method_require(argv[0], error), .other_study = json_object()};
     const Method *method = command->method;
@@ -149,10 +162,11 @@ bool command_read(Command *command, int argc, char **argv, GError **error) {
             json_object_set(command->other_study, flag->name + strlen(OTHER_STUDY_PREFIX),
                             member(typed, flag->name));
     g_autoptr(json_t) settings = texts_of(listed(machine), typed, true);
-    return (command->study = check_flags(listed(study), typed, error)) &&
-           (command->output = check_flags(output_flags, typed, error)) &&
-           (command->parameters = check_parameters(method, typed, error)) &&
-           config_from_texts(&command->config, settings, error);
+    bool valid = (command->study = check_flags(listed(study), typed, error)) &&
+                 (command->output = check_flags(output_flags, typed, error)) &&
+                 (command->parameters = check_parameters(method, typed, error)) &&
+                 config_from_texts(&command->config, settings, error);
+    return valid || name_the_flag(method, *error);
 }
 
 void command_clear(Command *command) {

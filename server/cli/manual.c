@@ -18,6 +18,7 @@ static const char opening[] =
     ".br\n.B oncostage serve\n[OPTION]...\n"
     ".br\n.B oncostage backup\nFILE [\\-\\-data\\-dir DIR]\n"
     ".br\n.B oncostage health\n[OPTION]...\n"
+    ".br\n.B oncostage shard\nFOLDER STEP SHARD\n"
     ".SH DESCRIPTION\n"
     ".B run\n"
     "runs one method and writes job.json, and TABLE.tsv for each of its tables, to DIR. A method "
@@ -26,6 +27,7 @@ static const char opening[] =
     "offers the same methods through a REST API and a browser page.\n"
     ".B backup\ncopies its database, also while it runs.\n"
     ".B health\nsucceeds if a daemon with the given options answers.\n"
+    ".B shard\nis what run and serve start on a cluster's nodes.\n"
     ".SH EXIT STATUS\n"
     "0 for success, 1 for a failure, 2 for bad usage or input. An interrupted run cleans up, and "
     "then dies of the signal.\n";

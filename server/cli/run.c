@@ -24,6 +24,7 @@ static void say_notes(Watch *watch, const json_t *document, const json_t *said) 
 }
 
 static void say_result(Watch *watch, const json_t *job, const char *folder) {
+    watch_finish(watch);
     say_notes(watch, job, member(member(job, "inputs"), "dataset"));
     const char *name;
     json_t *value;

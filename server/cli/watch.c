@@ -28,7 +28,7 @@ struct Watch {
     double expected_seconds;
     const char *shown_phase;
     int64_t shown_at;
-    bool stopping;
+    bool is_finished, stopping;
 };
 
 static char *describe_rest(const Watch *watch) {
@@ -71,7 +71,7 @@ static void *keep_watch(void *argument) {
             continue;
         if (caught_signal)
             control_cancel(watch->control);
-        else if (!watch->quiet)
+        else if (!watch->quiet && !watch->is_finished)
             show(watch);
     }
     monitor_leave(&watch->monitor);
@@ -108,6 +108,12 @@ Task watch_step(Watch *watch, const char *phase, double seconds) {
     Task task = task_phase(task_whole(watch->control), phase, 0, 1);
     monitor_leave(&watch->monitor);
     return task;
+}
+
+void watch_finish(Watch *watch) {
+    monitor_enter(&watch->monitor);
+    watch->is_finished = true;
+    monitor_leave(&watch->monitor);
 }
 
 void watch_say(Watch *watch, const char *format, ...) {
