@@ -30,6 +30,15 @@ TEST(every_route_describes_its_reply) {
     assert_true(json_equal(api_get(service, "/v1/methods/bsm").json, json_at(methods, "0")));
 }
 
+/* The OpenAPI check wants a reply of every route, also where the real studies are absent. */
+TEST(a_simulated_study_has_an_overview) {
+    g_autoptr(TestService) service = service_start(NULL);
+    const char *dataset = simulate(service, SMALL_STUDY);
+    json_t *overview = assert_status(api_get(service, "/v1/datasets/%s/overview", dataset), 200);
+    assert_int_equal(json_array_size(json_at(overview, "samples")), 80);
+    assert_true(number_at(overview, "samples.0.q1") < number_at(overview, "samples.0.q3"));
+}
+
 static Reply call_with_key(TestService *service, Call call, const char *key) {
     call.headers = LIST(service_text(service, "Idempotency-Key: %s", key));
     return api_call(service, call);
@@ -213,6 +222,7 @@ TEST(the_r_example_runs) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_route_describes_its_reply),
+        cmocka_unit_test(a_simulated_study_has_an_overview),
         cmocka_unit_test(a_repeated_post_makes_nothing_new),
         cmocka_unit_test(overlapping_posts_with_one_key_make_one_data_set),
         cmocka_unit_test(metrics_count_requests_and_jobs),
