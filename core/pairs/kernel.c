@@ -7,8 +7,11 @@
 
 static const Kernel *const kernels[] = {
 #ifdef __x86_64__
+    &amx_kernel,
     &avx512_kernel,
     &avx2_kernel,
+#elif defined(__aarch64__)
+    &neon_kernel,
 #endif
     &plain_kernel,
 };

@@ -44,4 +44,6 @@ INLINE uint64_t positive_lanes(Floats values) {
 const Kernel avx512_kernel = {
     .name = "avx512", .pair_nanoseconds = 0.15, .sample_nanoseconds = 0.0025, KERNEL_FUNCTIONS};
 
+#include "core/pairs/kernel_amx.h"
+
 #endif

@@ -14,7 +14,9 @@
 #include "core/pairs/kernel_products.h"
 #include "core/pairs/kernel_screens.h"
 
+#define ALL_BUT_PRODUCTS                                                                           \
+    .screen = screen, .standardize = standardize, .correlate = correlate,                          \
+    .sum_partners = sum_partners
 #define KERNEL_FUNCTIONS                                                                           \
     .is_supported = is_supported, .packed_rows = packed_rows, .pack = pack, .place = place,        \
-    .multiply = multiply, .screen = screen, .standardize = standardize, .correlate = correlate,    \
-    .sum_partners = sum_partners
+    .multiply = multiply, ALL_BUT_PRODUCTS

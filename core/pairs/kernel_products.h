@@ -13,6 +13,8 @@ enum { NARROW_SUMS = sizeof((Sums){0}[0]) == 2, BLOCK_VECTORS = 2 };
 enum { RUN_WORDS = NARROW_SUMS ? 64 / WORD_SAMPLES : 1 << 24, SAMPLE_BITS = 32 / WORD_SAMPLES };
 /* 181, less what rounding can add to the length of 32 values. */
 #define MAX_HALF_LENGTH 178.0F
+/* With a finer unit, the product of two very long vectors could pass 32 bits. */
+#define LEAST_UNIT 0x1p-15F
 /* Adding this to a float leaves the nearest whole number in its lowest bits. */
 #define ROUNDER 0x1.8p23F
 /* Covers all the rounding of floats, here and in the screens. */
@@ -33,7 +35,7 @@ INLINE Floats square_root(Floats values) {
 }
 
 INLINE Floats finest_unit(const float *values, size_t words) {
-    Floats peak = all_floats(1e-6F), longest = {0};
+    Floats peak = all_floats(LEAST_UNIT * LIMIT), longest = {0};
     for (size_t run = 0; run < words; run += RUN_WORDS) {
         Floats halves[2] = {{0}, {0}};
         for (size_t index = run; index < MIN(words, run + RUN_WORDS); index++) {
@@ -116,7 +118,7 @@ TARGET static void place(const int32_t *packed, size_t quads, size_t place, int3
 
 /* BLOCK_ROWS rows by BLOCK_VECTORS vectors of columns, over one run, all in registers. */
 INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int32_t *columns,
-                           size_t words, bool is_first, float *products) {
+                           size_t words, bool is_first, int32_t *products) {
     Sums sums[BLOCK_ROWS][BLOCK_VECTORS];
     UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
         UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {
@@ -135,8 +137,7 @@ INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int
     } while (--words);
     UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
         UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-            Floats *product = (Floats *)(products + row * STRIPE) + v;
-            Floats sum = __builtin_convertvector(widen(sums[row][v]), Floats);
+            Words *product = (Words *)(products + row * STRIPE) + v, sum = widen(sums[row][v]);
             if (is_first)
                 *product = sum;
             else
@@ -146,17 +147,17 @@ INLINE void multiply_block(const int32_t *rows, const int32_t *starts, const int
 }
 
 INLINE void multiply_run(const int32_t *packed, const int32_t *stripe, size_t words, size_t run,
-                         bool is_first, float products[PANEL][STRIPE]) {
+                         bool is_first, int32_t products[PANEL][STRIPE]) {
     const int32_t *starts = packed + (words + run / RUN_WORDS) * PANEL;
     for (size_t column = 0; column < STRIPE; column += (size_t)BLOCK_VECTORS * LANES)
         for (size_t row = 0; row < PANEL; row += BLOCK_ROWS)
             multiply_block(packed + run * PANEL + row, starts + row, stripe + run * STRIPE + column,
                            MIN(words - run, RUN_WORDS), is_first,
-                           (float *)products + row * STRIPE + column);
+                           (int32_t *)products + row * STRIPE + column);
 }
 
 TARGET static void multiply(const int32_t *packed, const int32_t *stripe, size_t quads,
-                            float products[PANEL][STRIPE]) {
+                            int32_t products[PANEL][STRIPE]) {
     size_t words = words_of(quads);
     multiply_run(packed, stripe, words, 0, true, products);
     for (size_t run = RUN_WORDS; run < words; run += RUN_WORDS)

@@ -14,7 +14,8 @@ typedef struct {
 } Spot;
 
 INLINE Floats product_at(Spot at, int stage) {
-    return floats_at(&at.tile->products[stage][at.row][at.column]);
+    return __builtin_convertvector(*(const Words *)&at.tile->products[stage][at.row][at.column],
+                                   Floats);
 }
 
 INLINE Floats unit_at(Spot at, int stage) {
@@ -31,26 +32,59 @@ INLINE Floats cut_at(Spot at, int direction) {
     return at.lower_cut ? lower(row, column) : higher(row, column);
 }
 
-/* atanh(r) > w just where (1 - r^2)(1 + sinh(w)^2) < 1. `bound` is at most sinh(w). */
-INLINE Floats excess_over(Floats r, Floats bound) {
-    const Floats one = all_floats(1), one_and_rounding = all_floats(1.000001F);
-    return multiply_add(-multiply_add(-r, r, one), multiply_add(bound, bound, one),
-                        one_and_rounding);
+/* What the ratio's screen knows of each row in one stage, so that a pair costs few instructions.
+ * The pair's q is its product times its column's unit, and its true r lies within a margin m of q
+ * times the row's unit. All of these are in that unit, squared. */
+typedef struct {
+    float headroom[PANEL]; /* 1 - r^2 >= (headroom - q^2) / one */
+    /* max(r^2, floor^2) >= max(q^2 - doubt, floor) / scale */
+    float doubt[PANEL], floor[PANEL], scale[PANEL];
+    float limit[PANEL]; /* `one` times the other stage's `scale` */
+} RatioBounds;
+
+/* For any p > m, (x + m)^2 <= x^2 / (1 - m / p) + m p; for any p, (x - m)^2 >= x^2 / (1 + m / p) -
+ * m p. Both are tightest at about x = p, so p is where a numerator or a denominator is decided. */
+INLINE void bound_ratios(const Tile *tile, RatioBounds bounds[STAGES]) {
+    for (size_t lane = 0; lane < PANEL; lane += LANES) {
+        Floats one[STAGES], scale[STAGES];
+        UNROLLED for (int stage = 0; stage < STAGES; stage++) {
+            float floor = tile->constants[stage], low = MAX(floor, 0.03F);
+            float high = CLAMP(5 * tile->constants[!stage], 0.25F, 0.7F);
+            Floats unit = floats_at(&tile->rows->unit[stage][lane]), steps = 1 / (unit * unit);
+            Floats margin =
+                floats_at(&tile->rows->margin[stage][lane]) + tile->widest_margin[stage];
+            one[stage] = higher(1 - margin * (1 / high), all_floats(0)) * steps;
+            scale[stage] = (1 + margin * (1 / low)) * steps;
+            *(Floats *)&bounds[stage].headroom[lane] = (1 - margin * high) * one[stage];
+            *(Floats *)&bounds[stage].doubt[lane] = margin * low * scale[stage];
+            *(Floats *)&bounds[stage].floor[lane] = floor * floor * scale[stage];
+            *(Floats *)&bounds[stage].scale[lane] = scale[stage];
+        }
+        /* Raised for rounding, and so that a margin too wide for the bound passes every pair. */
+        UNROLLED for (int stage = 0; stage < STAGES; stage++) {
+            *(Floats *)&bounds[stage].limit[lane] = one[stage] * scale[!stage] * 1.00001F + 1;
+        }
+    }
 }
 
-/* Here w is the cut times the denominator. At the floor, where most pairs are decided, its sinh is
- * ratio_slope times the denominator; above the floor it is more. And no r exceeds its own z. */
-INLINE Floats ratio_excess(Spot at) {
-    Floats most[STAGES], least[STAGES];
+/* atanh(r) > w just where (1 - r^2)(1 + sinh(w)^2) < 1. Here w is the cut times the denominator. At
+ * the floor, where most pairs are decided, sinh(w)^2 is squared_slope times the denominator
+ * squared; above the floor it is more. And no r exceeds its own z. */
+INLINE Floats ratio_excess(Spot at, const RatioBounds bounds[STAGES]) {
+    Floats q[STAGES], excess[STAGES];
     UNROLLED for (int stage = 0; stage < STAGES; stage++) {
-        Floats size = magnitude(product_at(at, stage)), unit = unit_at(at, stage);
-        Floats margin = margin_at(at, stage);
-        most[stage] = multiply_add(size, unit, margin);
-        least[stage] =
-            higher(multiply_add(size, unit, -margin), all_floats(at.tile->constants[stage]));
+        q[stage] = product_at(at, stage) * floats_at(&at.columns->unit[stage][at.lane]);
     }
-    return higher(excess_over(most[LATE], cut_at(at, 0) * least[EARLY]),
-                  excess_over(most[EARLY], cut_at(at, 1) * least[LATE]));
+    /* Direction 0 has the early stage below the line. */
+    UNROLLED for (int below = 0; below < STAGES; below++) {
+        const RatioBounds *under = &bounds[below], *over = &bounds[!below];
+        Floats least = higher(multiply_add(q[below], q[below], all_floats(-under->doubt[at.row])),
+                              all_floats(under->floor[at.row]));
+        Floats needed = multiply_add(cut_at(at, below), least, all_floats(under->scale[at.row]));
+        Floats left = multiply_add(-q[!below], q[!below], all_floats(over->headroom[at.row]));
+        excess[below] = multiply_add(-left, needed, all_floats(over->limit[at.row]));
+    }
+    return higher(excess[0], excess[1]);
 }
 
 /* tanh(z_late - z_early) = (r_late - r_early) / (1 - r_late r_early). */
@@ -103,13 +137,16 @@ INLINE Floats regression_excess(Spot at) {
 
 INLINE bool screen_rows(Screen screen, bool lower_cut, Tile *tile, size_t row, size_t end_row) {
     bool any = false;
+    RatioBounds bounds[STAGES];
+    if (screen == SCREEN_RATIO)
+        bound_ratios(tile, bounds);
     for (; row < end_row; row++) {
         Floats excess[STRIPE / LANES], highest;
         UNROLLED for (size_t v = 0; v < STRIPE / LANES; v++) {
             size_t column = v * LANES;
             Spot at = {tile,           row,      column, &tile->columns[column / PANEL],
                        column % PANEL, lower_cut};
-            excess[v] = screen == SCREEN_RATIO        ? ratio_excess(at)
+            excess[v] = screen == SCREEN_RATIO        ? ratio_excess(at, bounds)
                         : screen == SCREEN_DIFFERENCE ? difference_excess(at)
                                                       : regression_excess(at);
             highest = v == 0 ? excess[v] : higher(highest, excess[v]);

@@ -42,11 +42,13 @@ Labelling *labelling_new(const PairData *data, const Samples *samples, GError **
     }
     labelling->moments = g_new0(Moments, rows);
     labelling->traits = g_new0(Traits, labelling->panel_count);
-    labelling->packed = try_new(int32_t, labelling->panel_count * labelling->packed_stride, error);
-    labelling->memory = try_new(double, rows * vectors->stride + CACHE_LINE, error);
-    if (!labelling->packed || !labelling->memory)
+    size_t exact_bytes = rows * vectors->stride * sizeof(double);
+    size_t packed_bytes = labelling->panel_count * labelling->packed_stride * sizeof(int32_t);
+    labelling->memory = try_new(char, exact_bytes + packed_bytes + CACHE_LINE, error);
+    if (!labelling->memory)
         return NULL;
     vectors->values = (double *)round_up((uintptr_t)labelling->memory, CACHE_LINE);
+    labelling->packed = (int32_t *)((char *)vectors->values + exact_bytes);
     return g_steal_pointer(&labelling);
 }
 
@@ -57,7 +59,6 @@ void labelling_free(Labelling *labelling) {
     g_free(labelling->is_early);
     g_free(labelling->moments);
     g_free(labelling->traits);
-    g_free(labelling->packed);
     g_free(labelling->memory);
     g_free(labelling);
 }

@@ -18,7 +18,7 @@ typedef struct {
     Moments *moments;
     Traits *traits;
     int32_t *packed;
-    void *memory; /* holds the vectors */
+    void *memory; /* holds the vectors and `packed` */
 } Labelling;
 
 /* With the samples in their own order, and not filled yet. */

@@ -45,19 +45,21 @@ typedef enum {
 } Screen;
 
 /* What a tile holds in place of a ratio's cut: see ratio_excess. */
-static inline double ratio_slope(double cut, double floor) {
-    return sinh(cut * floor) / floor;
+static inline double squared_slope(double cut, double floor) {
+    double slope = sinh(cut * floor) / floor;
+    return slope * slope;
 }
 
 typedef struct {
-    _Alignas(CACHE_LINE) float products[STAGES][PANEL][STRIPE];
+    _Alignas(CACHE_LINE) int32_t products[STAGES][PANEL][STRIPE];
     Traits columns[STRIPE_PANELS];
     float column_cuts[MAX_DIRECTIONS][STRIPE];
     float row_cuts[MAX_DIRECTIONS][PANEL];
     const Traits *rows;
     float constants[STAGES];
-    bool lower_cut;            /* a pair's cut is the lower of its genes' cuts, not the higher */
-    uint64_t survivors[PANEL]; /* by row, a bit for each column that was not ruled out */
+    float widest_margin[STAGES]; /* of the columns */
+    bool lower_cut;              /* a pair's cut is the lower of its genes' cuts, not the higher */
+    uint64_t survivors[PANEL];   /* by row, a bit for each column that was not ruled out */
 } Tile;
 
 /* Sums over a gene's partners. */
@@ -90,10 +92,11 @@ struct Kernel {
     /* From the exact vectors of a panel, `stride` apart. `scratch` has room for PANEL of them. */
     void (*pack)(const double *first, size_t stride, size_t quads, float *scratch, int32_t *packed,
                  float *units, float *margins);
-    /* Copies a packed panel to be panel `place` of a stripe, whose rows are STRIPE words. */
+    /* Copies a packed panel to be panel `place` of a stripe, whose rows are STRIPE words. The
+     * thread that places a stripe is the one to multiply by it. */
     void (*place)(const int32_t *packed, size_t quads, size_t place, int32_t *stripe);
     void (*multiply)(const int32_t *packed, const int32_t *stripe, size_t quads,
-                     float products[PANEL][STRIPE]);
+                     int32_t products[PANEL][STRIPE]);
     /* Sets the survivors of some rows, and returns whether there are any. */
     bool (*screen)(Screen screen, Tile *tile, size_t first_row, size_t end_row);
 
@@ -107,4 +110,4 @@ struct Kernel {
                          PartnerSums sums[PANEL]);
 };
 
-extern const Kernel plain_kernel, avx2_kernel, avx512_kernel;
+extern const Kernel plain_kernel, neon_kernel, avx2_kernel, avx512_kernel, amx_kernel;

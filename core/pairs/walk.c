@@ -5,8 +5,8 @@
 enum { MAX_SLOTS = 64, SLOT_BUDGET = 64 << 20 };
 /* Pairs times samples that make the start of a thread worth its cost. */
 #define WORK_PER_THREAD 2e9
-/* Beyond any value of a statistic, and still finite when the ratio's screen squares it. */
-#define MAX_CUT 1e9
+/* Beyond any cut that matters, and still finite when a screen multiplies it. */
+#define MAX_CUT 1e18
 
 size_t walk_slots(size_t gene_count, size_t sample_count, int threads) {
     double work = (double)pair_count(gene_count) * (double)(sample_count + 64);
@@ -18,7 +18,7 @@ size_t walk_slots(size_t gene_count, size_t sample_count, int threads) {
 float statistic_cut(const Statistic *statistic, size_t direction, double bar) {
     double cut = statistic->cut ? statistic->cut(statistic, direction, bar) : bar;
     if (statistic->screen == SCREEN_RATIO)
-        cut = ratio_slope(cut, statistic->constants[direction]);
+        cut = squared_slope(cut, statistic->constants[direction]);
     return (float)(MIN(cut, MAX_CUT) * (1 - 1e-4));
 }
 
@@ -128,8 +128,13 @@ static void sweep_stripe(void *context, size_t index, int worker) {
                           labelling->quads[stage], place, columns[stage]);
     }
     memcpy(tile->columns, labelling->traits + stripe * STRIPE_PANELS, sizeof tile->columns);
-    for (size_t column = 0; column < sweep.column_count; column++)
+    for (size_t column = 0; column < sweep.column_count; column++) {
         load_column_cuts(&sweep, column);
+        const Traits *traits = &tile->columns[column / PANEL];
+        for (int stage = 0; stage < STAGES; stage++)
+            tile->widest_margin[stage] =
+                MAX(tile->widest_margin[stage], traits->margin[stage][column % PANEL]);
+    }
     for (size_t column = sweep.column_count; column < STRIPE; column++)
         tile->column_cuts[0][column] = tile->column_cuts[1][column] = MAX_CUT;
 

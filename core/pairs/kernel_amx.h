@@ -1,0 +1,101 @@
+/* The AVX-512 kernel with its products taken by Intel's matrix unit (AMX), which multiplies 16
+ * genes by 16 over 64 samples in one instruction. Part of kernel_avx512.c.
+ *
+ * The unit wants its columns as `pack` leaves them, and its rows a gene at a time. So a panel is
+ * kept as square blocks of words, transposed, and placing it transposes them back. */
+#pragma once
+
+#include <cpuid.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define AMX __attribute__((target("amx-tile,amx-int8")))
+enum { BLOCK = PANEL, ROW_BYTES = BLOCK * sizeof(int32_t) };
+
+static bool amx_is_supported(void) {
+    enum { HAS_AMX_INT8 = 1 << 25, REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
+    unsigned a, b, c, d;
+    return is_supported() && __get_cpuid_count(7, 0, &a, &b, &c, &d) && d & HAS_AMX_INT8 &&
+           syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA) == 0;
+}
+
+static size_t padded_words(size_t quads) {
+    return (quads + BLOCK - 1) / BLOCK * BLOCK;
+}
+
+static size_t amx_packed_rows(size_t quads) {
+    return MAX(padded_words(quads), packed_rows(quads));
+}
+
+/* `to` has rows of `stride` words, and may be `from`. */
+INLINE void transpose_block(const int32_t *from, int32_t *to, size_t stride) {
+    Words rows[BLOCK], next[BLOCK];
+    memcpy(rows, from, sizeof rows);
+    UNROLLED for (int round = 0; round < 4; round++) {
+        UNROLLED for (size_t i = 0; i < BLOCK / 2; i++) {
+            Words a = rows[i], b = rows[i + BLOCK / 2];
+            next[2 * i] = __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6,
+                                                  22, 7, 23);
+            next[2 * i + 1] = __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28,
+                                                      13, 29, 14, 30, 15, 31);
+        }
+        memcpy(rows, next, sizeof rows);
+    }
+    UNROLLED for (size_t i = 0; i < BLOCK; i++) {
+        *(Words *)(to + i * stride) = rows[i];
+    }
+}
+
+TARGET static void amx_pack(const double *first, size_t stride, size_t quads, float *scratch,
+                            int32_t *packed, float *units, float *margins) {
+    pack(first, stride, quads, scratch, packed, units, margins);
+    memset(packed + quads * PANEL, 0, (padded_words(quads) - quads) * ROW_BYTES);
+    for (size_t word = 0; word < quads; word += BLOCK)
+        transpose_block(packed + word * PANEL, packed + word * PANEL, PANEL);
+}
+
+/* The shape of the unit's registers is each thread's own state. */
+AMX static void configure_registers(void) {
+    static const struct {
+        uint8_t palette, unused[15];
+        uint16_t row_bytes[16];
+        uint8_t rows[16];
+    } shapes = {1, {0}, {64, 64, 64, 64, 64, 64, 64, 64}, {16, 16, 16, 16, 16, 16, 16, 16}};
+    _tile_loadconfig(&shapes);
+}
+
+TARGET static void amx_place(const int32_t *packed, size_t quads, size_t place, int32_t *stripe) {
+    if (place == 0)
+        configure_registers();
+    for (size_t word = 0; word < quads; word += BLOCK)
+        transpose_block(packed + word * PANEL, stripe + word * STRIPE + place * PANEL, STRIPE);
+}
+
+/* Registers 0 to 3 hold the sums, 4 the rows, and the others take turns at the columns. Their
+ * numbers must be literals. */
+AMX static void amx_multiply(const int32_t *packed, const int32_t *stripe, size_t quads,
+                             int32_t products[PANEL][STRIPE]) {
+    enum { STRIPE_BYTES = STRIPE * sizeof(int32_t) };
+#define EACH_PANEL(DO) DO(0, 5) DO(1, 6) DO(2, 7) DO(3, 5)
+#define CLEAR(sums, columns) _tile_zero(sums);
+#define ADD(sums, columns)                                                                         \
+    _tile_loadd(columns, stripe + word * STRIPE + (size_t)(sums)*PANEL, STRIPE_BYTES);             \
+    _tile_dpbssd(sums, 4, columns);
+#define STORE(sums, columns) _tile_stored(sums, &products[0][(size_t)(sums)*PANEL], STRIPE_BYTES);
+    EACH_PANEL(CLEAR)
+    for (size_t word = 0; word < quads; word += BLOCK) {
+        _tile_loadd(4, packed + word * PANEL, ROW_BYTES);
+        EACH_PANEL(ADD)
+    }
+    EACH_PANEL(STORE)
+}
+
+const Kernel amx_kernel = {.name = "amx",
+                           .pair_nanoseconds = 0.3,
+                           .sample_nanoseconds = 0.001,
+                           .is_supported = amx_is_supported,
+                           .packed_rows = amx_packed_rows,
+                           .pack = amx_pack,
+                           .place = amx_place,
+                           .multiply = amx_multiply,
+                           ALL_BUT_PRODUCTS};
