@@ -19,12 +19,17 @@ static bool amx_is_supported(void) {
            syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA) == 0;
 }
 
+/* A block takes as long however empty it is: a small stage is left to the vector unit. */
+static bool is_small(size_t quads) {
+    return quads <= 7;
+}
+
 static size_t padded_words(size_t quads) {
     return (quads + BLOCK - 1) / BLOCK * BLOCK;
 }
 
 static size_t amx_packed_rows(size_t quads) {
-    return MAX(padded_words(quads), packed_rows(quads));
+    return MAX(is_small(quads) ? 0 : padded_words(quads), packed_rows(quads));
 }
 
 /* `to` has rows of `stride` words, and may be `from`. */
@@ -49,6 +54,8 @@ INLINE void transpose_block(const int32_t *from, int32_t *to, size_t stride) {
 TARGET static void amx_pack(const double *first, size_t stride, size_t quads, float *scratch,
                             int32_t *packed, float *units, float *margins) {
     pack(first, stride, quads, scratch, packed, units, margins);
+    if (is_small(quads))
+        return;
     memset(packed + quads * PANEL, 0, (padded_words(quads) - quads) * ROW_BYTES);
     for (size_t word = 0; word < quads; word += BLOCK)
         transpose_block(packed + word * PANEL, packed + word * PANEL, PANEL);
@@ -64,11 +71,15 @@ AMX static void configure_registers(void) {
     _tile_loadconfig(&shapes);
 }
 
-TARGET static void amx_place(const int32_t *packed, size_t quads, size_t place, int32_t *stripe) {
-    if (place == 0)
+TARGET static void amx_place(const int32_t *packed, size_t quads, size_t index, int32_t *stripe) {
+    if (is_small(quads)) {
+        place(packed, quads, index, stripe);
+        return;
+    }
+    if (index == 0)
         configure_registers();
     for (size_t word = 0; word < quads; word += BLOCK)
-        transpose_block(packed + word * PANEL, stripe + word * STRIPE + place * PANEL, STRIPE);
+        transpose_block(packed + word * PANEL, stripe + word * STRIPE + index * PANEL, STRIPE);
 }
 
 /* Registers 0 to 3 hold the sums, 4 the rows, and the others take turns at the columns. Their
@@ -82,6 +93,10 @@ AMX static void amx_multiply(const int32_t *packed, const int32_t *stripe, size_
     _tile_loadd(columns, stripe + word * STRIPE + (size_t)(sums)*PANEL, STRIPE_BYTES);             \
     _tile_dpbssd(sums, 4, columns);
 #define STORE(sums, columns) _tile_stored(sums, &products[0][(size_t)(sums)*PANEL], STRIPE_BYTES);
+    if (is_small(quads)) {
+        multiply(packed, stripe, quads, products);
+        return;
+    }
     EACH_PANEL(CLEAR)
     for (size_t word = 0; word < quads; word += BLOCK) {
         _tile_loadd(4, packed + word * PANEL, ROW_BYTES);
@@ -91,8 +106,8 @@ AMX static void amx_multiply(const int32_t *packed, const int32_t *stripe, size_
 }
 
 const Kernel amx_kernel = {.name = "amx",
-                           .pair_nanoseconds = 0.3,
-                           .sample_nanoseconds = 0.001,
+                           .pair_nanoseconds = 0.5,
+                           .sample_nanoseconds = 0.004,
                            .is_supported = amx_is_supported,
                            .packed_rows = amx_packed_rows,
                            .pack = amx_pack,

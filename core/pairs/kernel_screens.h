@@ -37,7 +37,7 @@ INLINE Floats cut_at(Spot at, int direction) {
  * times the row's unit. All of these are in that unit, squared. */
 typedef struct {
     float headroom[PANEL]; /* 1 - r^2 >= (headroom - q^2) / one */
-    /* max(r^2, floor^2) >= max(q^2 - doubt, floor) / scale */
+    /* max(r^2, floor^2) >= max(q^2 + doubt, floor) / scale */
     float doubt[PANEL], floor[PANEL], scale[PANEL];
     float limit[PANEL]; /* `one` times the other stage's `scale` */
 } RatioBounds;
@@ -56,7 +56,7 @@ INLINE void bound_ratios(const Tile *tile, RatioBounds bounds[STAGES]) {
             one[stage] = higher(1 - margin * (1 / high), all_floats(0)) * steps;
             scale[stage] = (1 + margin * (1 / low)) * steps;
             *(Floats *)&bounds[stage].headroom[lane] = (1 - margin * high) * one[stage];
-            *(Floats *)&bounds[stage].doubt[lane] = margin * low * scale[stage];
+            *(Floats *)&bounds[stage].doubt[lane] = -margin * low * scale[stage];
             *(Floats *)&bounds[stage].floor[lane] = floor * floor * scale[stage];
             *(Floats *)&bounds[stage].scale[lane] = scale[stage];
         }
@@ -78,7 +78,7 @@ INLINE Floats ratio_excess(Spot at, const RatioBounds bounds[STAGES]) {
     /* Direction 0 has the early stage below the line. */
     UNROLLED for (int below = 0; below < STAGES; below++) {
         const RatioBounds *under = &bounds[below], *over = &bounds[!below];
-        Floats least = higher(multiply_add(q[below], q[below], all_floats(-under->doubt[at.row])),
+        Floats least = higher(multiply_add(q[below], q[below], all_floats(under->doubt[at.row])),
                               all_floats(under->floor[at.row]));
         Floats needed = multiply_add(cut_at(at, below), least, all_floats(under->scale[at.row]));
         Floats left = multiply_add(-q[!below], q[!below], all_floats(over->headroom[at.row]));
