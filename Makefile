@@ -2,6 +2,7 @@
 # make run        install what is missing, build, and serve the example on 127.0.0.1:8080
 # make test       install what is missing, build, and run every test
 # make test-slurm run the cluster tests on a one-node Slurm of their own; needs root
+# make test-arm   run the kernels' tests for 64-bit Arm under qemu-user
 # make lint       formatters, linters and type checks
 # make fuzz       run each libFuzzer target for FUZZ_SECONDS; FUZZ="matrix sheet" picks some
 # make install    install under PREFIX (/usr/local); make deb builds a package in build/
@@ -27,6 +28,7 @@ LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBR
 COMPILE = $(CC) $(LANGUAGE) -ftree-vectorize $(CPPFLAGS) $(CFLAGS) $(SANITIZE_$(SANITIZE))
 # OpenBLAS, not gslcblas, serves GSL.
 LDLIBS = -Wl,--as-needed -lgsl $(shell pkg-config --libs $(LIBRARIES)) -lm
+TEST_LIBRARIES := -lcmocka -lcurl
 
 sources = $(sort $(shell find $(1) -name '$(2)' -not -path '*/node_modules/*' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -39,7 +41,7 @@ C_FILES := $(call sources,core server tests,*.[ch])
 
 .PHONY: all program deps run test test-c test-unit test-api test-browser lint lint-c lint-web \
 	format fuzz bench reproduce clean
-.PHONY: install uninstall deb test-slurm
+.PHONY: install uninstall deb test-slurm test-arm
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -107,7 +109,7 @@ $(BUILD)/libsupport.a: $(call objects,$(TEST_SUPPORT))
 	@rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/%_test: $(BUILD)/%_test.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
-	@$(COMPILE) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -lcurl -o $@
+	@$(COMPILE) $(LDFLAGS) $^ $(LDLIBS) $(TEST_LIBRARIES) -o $@
 
 # GLib's own allocator would hide faults from the sanitizers.
 # OpenBLAS gets one thread, as it does in the program.
@@ -133,6 +135,10 @@ test-slurm:
 	@scripts/deps build test slurm
 	@$(PARALLEL) $(PROGRAM) $(BUILD)/tests/slurm/slurm_test
 	G_SLICE=always-malloc ONCOSTAGE_PROGRAM=$(PROGRAM) tests/slurm/with-slurm $(BUILD)/tests/slurm/slurm_test
+
+test-arm:
+	@scripts/deps build arm
+	tests/arm/run
 
 test-browser: $(PROGRAM)
 	cd web && ONCOSTAGE_PROGRAM=$(abspath $(PROGRAM)) npm test

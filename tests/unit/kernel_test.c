@@ -131,6 +131,7 @@ TEST(screens_lose_no_pair) {
             g_autoptr(PairData) data = study_data(&study, seed % 5 == 0, kernel_at(k));
             probe_all_statistics(&probe, data, seed);
         }
+        print_message("kernel %s\n", kernel_name(kernel_at(k)));
         assert_true(probe.required > 10000);
         assert_true(probe.screened_out > 5 * probe.required);
     }
