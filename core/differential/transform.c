@@ -4,25 +4,34 @@
 
 #include "core/stats/spread.h"
 
-/* `blocks` may be NULL. Taking off one of the values first leaves a constant gene exactly 0. */
-static void centre(double *values, size_t count, const size_t *blocks, size_t block_count) {
-    struct {
-        double origin, sum, count;
-    } *totals = g_malloc0_n(blocks ? block_count : 1, sizeof *totals);
-    for (size_t p = 0; p < count; p++) {
-        size_t block = blocks ? blocks[p] : 0;
-        if (isnan(values[p]))
-            continue;
-        if (totals[block].count++ == 0)
-            totals[block].origin = values[p];
-        values[p] -= totals[block].origin;
-        totals[block].sum += values[p];
-    }
-    for (size_t p = 0; p < count; p++) {
-        size_t block = blocks ? blocks[p] : 0;
-        values[p] -= totals[block].sum / totals[block].count;
-    }
-    g_free(totals);
+/* Taking off one of the values first leaves a constant gene exactly 0. */
+typedef struct {
+    double origin, sum, count;
+} Total;
+
+static inline void add_value(Total *total, double *value) {
+    if (isnan(*value))
+        return;
+    if (total->count++ == 0)
+        total->origin = *value;
+    *value -= total->origin;
+    total->sum += *value;
+}
+
+static void centre(double *values, size_t count) {
+    Total total = {0};
+    for (size_t p = 0; p < count; p++)
+        add_value(&total, &values[p]);
+    for (size_t p = 0; p < count; p++)
+        values[p] -= total.sum / total.count;
+}
+
+static void centre_blocks(double *values, const Design *design) {
+    g_autofree Total *totals = g_new0(Total, design->block_count);
+    for (size_t p = 0; p < design->sample_count; p++)
+        add_value(&totals[design->blocks[p]], &values[p]);
+    for (size_t p = 0; p < design->sample_count; p++)
+        values[p] -= totals[design->blocks[p]].sum / totals[design->blocks[p]].count;
 }
 
 static void centred_ranks(double *values, size_t count, Ranked *sorted) {
@@ -70,11 +79,14 @@ bool transform_gene(DifferentialTest test, const Design *design, double *values,
         return call_expressed(values, count, sorted);
     case TEST_WILCOXON:
         if (design->blocks)
-            centre(values, count, design->blocks, design->block_count);
+            centre_blocks(values, design);
         centred_ranks(values, count, sorted);
         return true;
     default:
-        centre(values, count, design->blocks, design->block_count);
+        if (design->blocks)
+            centre_blocks(values, design);
+        else
+            centre(values, count);
         return true;
     }
 }

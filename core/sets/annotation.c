@@ -1,22 +1,19 @@
 #include "core/sets/annotation.h"
 
-#include <stdlib.h>
+#include <stdint.h>
 
 #include "core/base/text.h"
 
-enum { EXAMPLES = 4 };
+enum { EXAMPLES = 4, WORD = 64 };
 
 /* Of the smaller side. An array of a few thousand genes still matches several times as many. */
 static const double least_matching_share = 0.02;
 
-static int compare_numbers(const void *left, const void *right) {
-    size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* `numbers` maps a key to its symbol's number plus one. Unmatched members go into `strangers`. */
 static MatchedSet match_set(const GeneSet *set, GHashTable *numbers, GHashTable *strangers) {
-    size_t *members = g_new(size_t, g_strv_length(set->members) + 1), count = 0, size = 0;
+    size_t *members = g_new(size_t, g_strv_length(set->members) + 1), size = 0;
+    size_t words = g_hash_table_size(numbers) / WORD + 1;
+    g_autofree uint64_t *held = g_new0(uint64_t, words);
     for (char **member = set->members; *member; member++) {
         size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(numbers, *member));
         if (!number && !g_hash_table_contains(strangers, *member)) {
@@ -26,12 +23,11 @@ static MatchedSet match_set(const GeneSet *set, GHashTable *numbers, GHashTable 
                 g_hash_table_add(strangers, *member);
         }
         if (number)
-            members[count++] = number - 1;
+            held[(number - 1) / WORD] |= UINT64_C(1) << (number - 1) % WORD;
     }
-    qsort(members, count, sizeof *members, compare_numbers);
-    for (size_t i = 0; i < count; i++)
-        if (size == 0 || members[i] != members[size - 1])
-            members[size++] = members[i];
+    for (size_t word = 0; word < words; word++)
+        for (uint64_t bits = held[word]; bits; bits &= bits - 1)
+            members[size++] = word * WORD + __builtin_ctzll(bits);
     return (MatchedSet){set->name, size, members};
 }
 
@@ -59,11 +55,15 @@ static bool refuse_mismatch(const Annotation *annotation, const GPtrArray *colle
                       their_names);
 }
 
-Annotation *annotation_new(const Gene *genes, size_t gene_count, const GPtrArray *collection,
-                           GError **error) {
+static bool matches_enough(const Annotation *annotation, size_t side) {
+    return (double)annotation->annotated_count > least_matching_share * (double)side;
+}
+
+/* With `only_checking`, it stops at the set that makes a mismatch impossible. */
+static Annotation *annotate(const Gene *genes, size_t gene_count, const GPtrArray *collection,
+                            bool only_checking, GError **error) {
     g_autoptr(Annotation) annotation = g_new(Annotation, 1);
-    *annotation = (Annotation){.set_count = collection->len,
-                               .symbol_of = g_new(size_t, gene_count),
+    *annotation = (Annotation){.symbol_of = g_new(size_t, gene_count),
                                .symbols = g_new(const char *, gene_count),
                                .annotated = g_new0(bool, gene_count),
                                .sets = g_new(MatchedSet, collection->len)};
@@ -81,19 +81,32 @@ Annotation *annotation_new(const Gene *genes, size_t gene_count, const GPtrArray
 
     g_autoptr(GHashTable) strangers = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t s = 0; s < collection->len; s++) {
-        MatchedSet set = annotation->sets[s] = match_set(collection->pdata[s], numbers, strangers);
+        if (only_checking && matches_enough(annotation, annotation->symbol_count))
+            break;
+        MatchedSet set = annotation->sets[annotation->set_count++] =
+            match_set(collection->pdata[s], numbers, strangers);
         for (size_t i = 0; i < set.size; i++) {
             annotation->annotated_count += !annotation->annotated[set.members[i]];
             annotation->annotated[set.members[i]] = true;
         }
     }
-    size_t matched = annotation->annotated_count;
-    size_t smaller_side = MIN(annotation->symbol_count, matched + g_hash_table_size(strangers));
-    if ((double)matched <= least_matching_share * (double)smaller_side) {
+    size_t theirs = annotation->annotated_count + g_hash_table_size(strangers);
+    if (!matches_enough(annotation, MIN(annotation->symbol_count, theirs))) {
         refuse_mismatch(annotation, collection, error);
         return NULL;
     }
     return g_steal_pointer(&annotation);
+}
+
+Annotation *annotation_new(const Gene *genes, size_t gene_count, const GPtrArray *collection,
+                           GError **error) {
+    return annotate(genes, gene_count, collection, false, error);
+}
+
+bool annotation_check(const Gene *genes, size_t gene_count, const GPtrArray *collection,
+                      GError **error) {
+    g_autoptr(Annotation) annotation = annotate(genes, gene_count, collection, true, error);
+    return annotation;
 }
 
 void annotation_free(Annotation *annotation) {

@@ -25,6 +25,9 @@ typedef struct {
 /* Fails, showing names from both sides, where hardly any gene occurs in the collection. */
 Annotation *annotation_new(const Gene *genes, size_t gene_count, const GPtrArray *collection,
                            GError **error);
+/* Whether annotation_new would succeed, at a small part of its cost. */
+bool annotation_check(const Gene *genes, size_t gene_count, const GPtrArray *collection,
+                      GError **error);
 void annotation_free(Annotation *annotation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Annotation, annotation_free)
 

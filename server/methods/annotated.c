@@ -24,7 +24,5 @@ bool check_collection(const Run *run, GError **error) {
         return true;
     g_autoptr(GPtrArray) collection = run_gene_sets(run, run_text(run, "gene_sets"), error);
     g_autoptr(Matrix) all = collection ? run_genes(run, error) : NULL;
-    g_autoptr(Annotation) annotation =
-        all ? annotation_new(all->genes, all->gene_count, collection, error) : NULL;
-    return annotation;
+    return all && annotation_check(all->genes, all->gene_count, collection, error);
 }

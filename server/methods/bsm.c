@@ -97,7 +97,7 @@ static const Column summary[] = {
     {0},
 };
 
-BsmOptions bsm_options(const Run *run) {
+static BsmOptions bsm_options(const Run *run) {
     return (BsmOptions){.t = run_number(run, "t"),
                         .u = run_number(run, "u"),
                         .mp = run_number(run, "mp"),

@@ -5,6 +5,3 @@
 #include "server/methods/run.h"
 
 extern const Method bsm_method;
-
-/* The parameters of a BSM job, its own or an earlier one. */
-BsmOptions bsm_options(const Run *run);

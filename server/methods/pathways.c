@@ -70,6 +70,22 @@ static void add_sets(Run *run, const GArray *scores, double pairs, double symbol
     run_summarize(run, "significant", number_cell(significant));
 }
 
+/* Probes of one gene share every set, and often gain or lose their correlation together. */
+static void note_twin_rows(Run *run, const Annotation *annotation, const GArray *pairs) {
+    size_t twins = 0;
+    for (size_t i = 0; i < pairs->len; i++) {
+        Item pair = g_array_index(pairs, Item, i);
+        size_t symbol = annotation->symbol_of[pair.a];
+        twins += annotation->annotated[symbol] && symbol == annotation->symbol_of[pair.b];
+    }
+    if (twins > 0)
+        report_note(
+            run->report,
+            "In %zu of the pairs that count in tp, both rows are the same gene, which "
+            "flatters tpr and the hits. A pair job with `collapse` symbol has no such pair.",
+            twins);
+}
+
 static bool run_pathways(Run *run, GError **error) {
     g_auto(Annotated) input = {0};
     if (!annotated_read(run, NULL, &input, error))
@@ -89,6 +105,7 @@ static bool run_pathways(Run *run, GError **error) {
     run_summarize(run, "undetermined", number_cell(related.undetermined));
     run_summarize(run, "tpr", number_cell(related.rate));
     run_summarize(run, "tpr_background", number_cell(related.background));
+    note_twin_rows(run, input.annotation, pairs);
     add_sets(run, scores, pairs->len, (double)input.annotation->symbol_count);
     return true;
 }

@@ -16,7 +16,7 @@ static const Parameter sig_parameters[] = {
     {0},
 };
 
-const ResultTable sig_pairs_table = {
+static const ResultTable pairs_table = {
     "pairs",
     "sig_pairs",
     "The pairs that passed both genes' bars, by falling score.",
@@ -70,7 +70,7 @@ static void add_pairs(Run *run, const Matrix *matrix, const Found *found) {
     for (size_t i = 0; i < found->ranking->stored; i++) {
         const Kept *kept = &found->ranking->pairs[i];
         const Details *details = &found->details[i];
-        run_add_row(run, &sig_pairs_table, pair_gene_cells(matrix, kept),
+        run_add_row(run, &pairs_table, pair_gene_cells(matrix, kept),
                     text_cell(direction_names[kept->direction]), number_cell(details->r[EARLY]),
                     number_cell(details->r[LATE]), number_cell(details->statistic),
                     number_cell(details->p[0]), number_cell(details->p[1]),
@@ -117,7 +117,7 @@ const Method sig_method = {
             {0},
         },
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&sig_pairs_table, &hubs_table, &sig_nulls_table, NULL},
+    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, &sig_nulls_table, NULL},
     .plan = plan_sig,
     .run = run_sig,
 };

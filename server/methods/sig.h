@@ -5,6 +5,6 @@
 #include "server/methods/pairs.h"
 
 extern const Method sig_method;
-extern const ResultTable sig_pairs_table, sig_nulls_table;
+extern const ResultTable sig_nulls_table;
 
 SigOptions sig_options(const Run *job);

@@ -8,7 +8,7 @@
 #define ODD_NAME "a<b>&'c'é"
 
 /* Of 60 genes, the first 8 are correlated in the late stage only, and the next 6 in the early. */
-static const char *upload_modules(TestService *service) {
+static const char *upload_modules_with(TestService *service, const char *field) {
     Random random = random_stream(1, 0);
     double factors[80];
     g_autoptr(GString) matrix = g_string_new("gene");
@@ -24,8 +24,12 @@ static const char *upload_modules(TestService *service) {
         }
     }
     Reply reply = api_upload(service, LIST(file_field(service, "matrix", matrix->str),
-                                           "header_is_stage=true", "stages=early,late"));
+                                           "header_is_stage=true", "stages=early,late", field));
     return text_at(assert_status(reply, 201), "id");
+}
+
+static const char *upload_modules(TestService *service) {
+    return upload_modules_with(service, "name=modules");
 }
 
 static const char *module_sets(TestService *service) {
@@ -122,6 +126,15 @@ TEST(pairs_are_set_against_their_modules) {
     assert_int_equal(number_at(row, "0.size_a"), 14);
 }
 
+TEST(pairs_within_one_gene_are_noted) {
+    TestService *service = *state;
+    const char *dataset = upload_modules_with(
+        service, file_field(service, "genes", "gene\tsymbol\ng1\tg1\ng2\tg1\ng3\tg1\n"));
+    json_t *fisher = run_job(service, dataset, "fisher", QUICK);
+    json_t *job = against(service, fisher, "pathways", module_sets(service), ", 'top': 43");
+    assert_contains(text_at(job, "notes.1"), "In 3 of the pairs");
+}
+
 static json_t *read_by_networkx(TestService *service, const json_t *job, const char *format,
                                 const char *query) {
     Reply reply =
@@ -201,6 +214,7 @@ int main(void) {
         cmocka_unit_test(overlaps_count_what_the_jobs_own_tables_share),
         cmocka_unit_test(liver_metastases_are_enriched_in_liver_genes),
         cmocka_unit_test(pairs_are_set_against_their_modules),
+        cmocka_unit_test(pairs_within_one_gene_are_noted),
         cmocka_unit_test(networkx_reads_both_exports),
         cmocka_unit_test(what_cannot_run_is_refused_at_once),
     };

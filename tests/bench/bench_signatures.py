@@ -20,11 +20,13 @@ def main():
         best = service.get(f"/v1/jobs/{job}/genes?max_q=1&limit=215")["items"]
         genes = [row["gene"] for row in best]
         (service.folder / "genes.txt").write_text("\n".join(genes) + "\n")
-        seconds = job_seconds(service, dataset, "survival", genes=genes, time_column="os_months",
-                              event_column="os_event")
-        harness.compare("survival with 215 genes and 1,000 shuffles", seconds,
-                        "cv.glmnet in 10 folds, with no shuffle",
-                        seconds_in_r("survival", *files, service.folder / "genes.txt"), 2)
+        in_r = seconds_in_r("survival", *files, service.folder / "genes.txt")
+        # Each shuffle repeats all that R does once. These genes are strong enough to use them all.
+        for what, shuffles in ("the default 1,000 shuffles", 1000), ("one shuffle", 1):
+            seconds = job_seconds(service, dataset, "survival", genes=genes, permutations=shuffles,
+                                  time_column="os_months", event_column="os_event")
+            harness.compare(f"survival with 215 genes and {what}", seconds,
+                            "cv.glmnet in 10 folds, with no shuffle", in_r, 2)
 
         dataset = service.upload_shared("singh2002_prostate")
         pairs = service.run_job(dataset, "daga", top_variable=3000, controls=1)["id"]

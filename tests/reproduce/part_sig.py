@@ -65,4 +65,15 @@ def table_1(name, service, _missed):
             print_row(title, labels, *measure(service, dataset, sets, method, parameters))
 
 
-SECTIONS = {name: functools.partial(table_1, name) for name in STUDIES}
+def default(service, missed):
+    """The figures of a separate NumPy model of docs/methods/sig.md, which drew other shuffles."""
+    summary = service.run_job(service.upload_shared(SINGH), "sig")["summary"]
+    print_heading("A default SIG job on Singh's study", "summary", "NumPy model", "oncostage")
+    for name, figure, tolerance in [("genes_tested", 12109, 0), ("kept", 920, 0.15),
+                                    ("expected_by_chance", 160, 0.4), ("significant", 400, 0.5)]:
+        print_row(f"`{name}`", f"{figure:,}", f"{summary[name]:,.0f}")
+        if abs(summary[name] / figure - 1) > tolerance:
+            missed.append(f"{name} on Singh's study")
+
+
+SECTIONS = {"default": default, **{name: functools.partial(table_1, name) for name in STUDIES}}

@@ -155,7 +155,7 @@ TEST(the_papers_simulation_is_recovered) {
     print_message("recall: %.3f as listed, %.3f by switch score\n", listed / planted,
                   scored / planted);
     assert_near(listed / planted, 0.82, 0.03);
-    assert_near(scored / planted, 0.88, 0.03);
+    assert_true(scored / planted >= 0.87);
 }
 
 TEST(the_example_shows_its_planted_profiles) {
