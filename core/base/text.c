@@ -4,7 +4,8 @@
 
 char *text_key(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
+    g_autofree char *folded = g_utf8_casefold(plain, -1);
     GString *key = g_string_sized_new(strlen(folded));
     bool gap = false;
     for (const char *at = folded; *at; at = g_utf8_next_char(at)) {

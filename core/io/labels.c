@@ -80,12 +80,19 @@ static bool is_preferred(const Level *level, const Level *other) {
     return length != other_length ? length < other_length : strcmp(level->value, other->value) > 0;
 }
 
+static char *spelling_key(const char *label) {
+    char *key = text_key(label);
+    if (g_str_has_suffix(key, "."))
+        key[strlen(key) - 1] = '\0';
+    return key;
+}
+
 static void settle_spelling(Sheet *sheet, SheetColumn *column, Report *report) {
     g_autoptr(GArray) levels = sheet_levels(sheet, column);
     g_autoptr(GHashTable) best = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < levels->len; i++) {
         Level *level = &g_array_index(levels, Level, i);
-        g_autofree char *key = text_key(level->value);
+        g_autofree char *key = spelling_key(level->value);
         const Level *other = g_hash_table_lookup(best, key);
         if (!other || is_preferred(level, other))
             g_hash_table_insert(best, g_steal_pointer(&key), level);
@@ -95,12 +102,12 @@ static void settle_spelling(Sheet *sheet, SheetColumn *column, Report *report) {
         const char *label = column->cells[s];
         if (!label)
             continue;
-        g_autofree char *key = text_key(label);
+        g_autofree char *key = spelling_key(label);
         column->cells[s] = ((const Level *)g_hash_table_lookup(best, key))->value;
         if (!noted && (noted = strcmp(label, column->cells[s]) != 0))
             report_note(report,
-                        "In the column \"%s\", labels that differ only in case or spacing count as "
-                        "one, such as \"%s\" and \"%s\".",
+                        "In the column \"%s\", labels that differ only in case, spacing or a final "
+                        "full stop count as one, such as \"%s\" and \"%s\".",
                         column->name, label, column->cells[s]);
     }
 }

@@ -25,6 +25,8 @@ TEST(sheets_as_people_save_them_read_like_the_clean_one) {
 TEST(labels_get_one_spelling_and_missing_ones_none) {
     assert_read(READ "|s:Stage I,Stage I,Stage I", "differ only in case", MATRIX,
                 "id,s\na,STAGE  i\nb,Stage I\nc,Stage I\n");
+    assert_read(READ "|s:T II,T II,T II", "differ only in case", MATRIX,
+                "id,s\na,Ｔ Ⅱ\nb,T II.\nc,T II\n");
     assert_read(READ "|s:-,-,-|t:None,[Discrepancy],-", "missing in 1 row, first in line 4", MATRIX,
                 "id,s,t\na,NA,None\nb,[Not Available],[Discrepancy]\nc,'--\n");
     assert_read(READ "|purity:0.8,1,-|purity~2:a,b,c", "decimal commas", MATRIX,
