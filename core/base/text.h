@@ -4,8 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The form in which labels and column names are compared: case folded, with no space at either end
- * and single spaces inside. The caller frees it. */
+/* The form in which labels and column names are compared: NFKC, case folded, with no space at
+ * either end and single spaces inside. The caller frees it. */
 char *text_key(const char *text);
 bool text_matches(const char *a, const char *b);
 
