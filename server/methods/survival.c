@@ -87,7 +87,7 @@ static const Column survival_summary[] = {
      "The share of pairs of patients whose scores order their outcomes rightly; 0.5 is chance."},
     {"hazard_ratio", COLUMN_NUMBER, "Of the high-risk group against the low."},
     {"logrank_chi_square", COLUMN_NUMBER, "The log-rank statistic of the two groups."},
-    {"shuffles", COLUMN_INTEGER, "The shuffles that logrank_p rests on."},
+    {"shuffles", COLUMN_INTEGER, "The shuffles that the log-rank p-value rests on."},
     {"patients", COLUMN_INTEGER, "The patients with an outcome."},
     {"events", COLUMN_INTEGER, "Those with an event."},
     {"genes", COLUMN_INTEGER, "The rows in the signature."},

@@ -240,6 +240,21 @@ test("finding nothing is a normal result of each", async (context) => {
   }
 });
 
+test("a result outlives the job that it builds on", async (context) => {
+  const { page, visit, service, run, sig, gene_sets } = context;
+  const { id } = await run("sig", sig.parameters);
+  const jobs = [
+    await run("pathways", { job: id, gene_sets }),
+    await run("progression", { job: id, permutations: 10 }),
+  ];
+  await fetch(`${service.url}/v1/jobs/${id}`, { method: "DELETE" });
+  for (const job of jobs) {
+    await visit(`jobs/${job.id}`);
+    const { text } = await downloaded(page, page.getByRole("button", { name: "Download report" }));
+    assert.match(text, new RegExp(`<figure[^]*needs job ${id}, which has been deleted`));
+  }
+});
+
 test(
   "gene sets of other names are refused, with names from both sides",
   async ({ page, visit, bsm }) => {

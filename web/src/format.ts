@@ -57,7 +57,10 @@ const ACRONYMS = /\b(fdr|cpm|nf|sd|rs|ps|pes|tpr|tp|fp)\b|(?<= )[ab]$/g;
 
 /** An API name as a label: "top_variable" gives "Top variable". Symbols such as q keep their case. */
 export function label(name: string): string {
-  const words = name.replaceAll("_", " ").replace(ACRONYMS, (word) => word.toUpperCase());
+  const words = name
+    .replaceAll("_", " ")
+    .replace("logrank", "log-rank")
+    .replace(ACRONYMS, (word) => word.toUpperCase());
   return /^([a-z]|mp|s0)( |$)/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1);
 }
 

@@ -6,6 +6,7 @@ import { Card } from "../components/layout";
 import { MethodChoices } from "../components/MethodChoices";
 import { acceptsJob } from "../form/references";
 import { useMethods } from "../methods";
+import { viewOf } from "../views/registry";
 import type { Result } from "../views/view";
 import { chosenParameters } from "./describe";
 
@@ -36,7 +37,7 @@ export function NextSteps({ job, method }: Result) {
   );
   return (
     <>
-      <Card title="Build on this result">
+      <Card title="Build on this result" help={viewOf(method).handover?.(job)}>
         <MethodChoices
           methods={followingMethods(methods, job)}
           href={(next) => followingLink(job, next)}

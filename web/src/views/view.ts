@@ -26,6 +26,8 @@ export interface MethodView {
   outcome?: (job: Job) => string;
   /** The method's own sentences of the methods paragraph. */
   procedure?: (job: Job) => string;
+  /** What the next steps take from the job, where the headline could mislead. */
+  handover?: (job: Job) => string;
   /** By table: the address of a row's plot. */
   rowLinks?: Record<string, (job: Job, row: Row) => string>;
   /** A small picture, which puts the method at the top of the start page. */

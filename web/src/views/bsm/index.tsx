@@ -109,6 +109,8 @@ export const bsmView: MethodView = {
   ],
   outcome: (job) => counted(summaryNumber(job, "significant_switches"), "switching gene"),
   procedure,
+  handover: (job) =>
+    `These go by profile, not by switch score. Unless Top says otherwise, they take the ${counted(summaryNumber(job, "significant"), "gene")} with a significant profile.`,
   rowLinks: {
     genes: geneLink,
     profiles: (job, { profile }) =>

@@ -26,9 +26,11 @@ function DifferentialHeadline({ job }: Result) {
     return (
       <NothingFound
         job={job}
-        finding={`No gene differs between ${between} at a false discovery rate of ${percent(fdrOf(job))}.`}
+        finding={`No gene differs between ${between} by ${TESTS[testOf(job)]}, at a false discovery rate of ${percent(fdrOf(job))}.`}
         advice={[
           mergingAdvice(job),
+          ["copa", "outlier_sum", "barcode"].includes(testOf(job)) &&
+            "For genes that change in most of a stage's samples: a test of means, such as SAM.",
           "For several samples from each patient: their column as Blocks.",
         ]}
       />

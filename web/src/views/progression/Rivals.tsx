@@ -1,6 +1,6 @@
 import { setQuery, useQuery } from "../../address";
 import { withQuery } from "../../api/client";
-import { both, useApi, useList } from "../../api/hooks";
+import { useApi, useList } from "../../api/hooks";
 import type { GeneSets, Job } from "../../api/types";
 import { Controls, type Option, Select } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
@@ -9,8 +9,9 @@ import { Figure } from "../../figures/Figure";
 import { count, counted, number } from "../../format";
 import { analysisName } from "../../job/describe";
 import { rivalLink } from "../../job/NextSteps";
-import { isPairJob, jobOption, useFinishedJobs } from "../../job/others";
+import { isPairJob, jobOption } from "../../job/others";
 import { findMethod, useMethods } from "../../methods";
+import { SourceJob } from "../SourceJob";
 import type { Result } from "../view";
 import { ALL_ZERO, drawShapes, isSymmetric, PS_HELP, type Shape } from "./shapes";
 
@@ -117,17 +118,15 @@ function Comparison({ job, own, jobs, collections }: Props) {
 }
 
 export function Rivals({ job }: Result) {
-  const loading = both(useFinishedJobs(job.dataset), useList<GeneSets>("gene-sets"));
+  const collections = useList<GeneSets>("gene-sets");
+  if (isSymmetric(job)) return ALL_ZERO;
   return (
-    <Loaded from={loading}>
-      {([{ items: jobs }, collections]) => {
-        if (isSymmetric(job)) return ALL_ZERO;
-        const own = jobs.find(({ id }) => id === job.parameters.job);
-        if (!own) {
-          return <p class="placeholder">The job that found the pairs has been deleted.</p>;
-        }
-        return <Comparison job={job} own={own} jobs={jobs} collections={collections.items} />;
-      }}
+    <Loaded from={collections}>
+      {({ items }) => (
+        <SourceJob job={job}>
+          {(own, jobs) => <Comparison job={job} own={own} jobs={jobs} collections={items} />}
+        </SourceJob>
+      )}
     </Loaded>
   );
 }

@@ -68,7 +68,7 @@ function graphOf(links: Link[]): Graph {
       tip: `${counted(shared, "gene")} shared, p = ${number(p)}`,
       color: kind === "group" ? GREY : ACCENT,
       dashed: kind === "set",
-      stretch: kind === "set" ? 0.7 : 2,
+      stretch: kind === "set" ? 0.7 : 1.5,
     })),
     edgeLength: 80,
   };

@@ -8,9 +8,10 @@ import { Copyable } from "../../components/buttons";
 import { Controls, Select } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
+import { describeProfile } from "../../components/ProfileBadge";
 import { FAINT, GREY, INK, MUTED } from "../../figures/colors";
 import { arranged, drawing, flowed, heading, onPick, stacked } from "../../figures/drawing";
-import { gridOf } from "../../figures/export";
+import { gridOf, PROFILE } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { ramp } from "../../figures/legend";
 import { namesMargin, rowChart, rowNumber } from "../../figures/rows";
@@ -45,6 +46,8 @@ export const groupName = (group: string) =>
 export function setLink(job: Job, row: Row, query?: Query): string {
   return jobLink(job, "sets", { ...query, set: row.set, of: row.group });
 }
+
+const statesText = (group: string) => (PROFILE.test(group) ? describeProfile(group) : "");
 
 const MOST_PANELS = 8;
 const LARGEST_DOT = 9;
@@ -134,7 +137,7 @@ function drawDots(width: number, job: Job, panels: Enriched[][], pick: (row: Enr
     const group = own[0]?.group ?? "all";
     return group === "all"
       ? chart
-      : stacked(heading(width, groupName(group), "", marginLeft), chart);
+      : stacked(heading(width, groupName(group), statesText(group), marginLeft), chart);
   });
   const colorKey = summaryNumber(job, "significant")
     ? ramp("q", colorAt, [String(weakest), number(strongest)])

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { jobLink, useQuery } from "../../address";
 import { type Query, withQuery } from "../../api/client";
-import { both, useApi } from "../../api/hooks";
+import { useApi } from "../../api/hooks";
 import type { Job, Row } from "../../api/types";
 import { Controls } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
@@ -13,6 +13,7 @@ import { useTable } from "../../job/useTable";
 import { Best } from "../Best";
 import type { Pair } from "../pairs/pair";
 import { NETWORK_LIMITS, PairGraph } from "../pairs/PairNetwork";
+import { SourceJob } from "../SourceJob";
 import type { Result } from "../view";
 import { setLabel } from "./names";
 
@@ -43,24 +44,23 @@ function pairsOf({ elements: { nodes, edges } }: Exported): Pair[] {
   }));
 }
 
-function PathwayGraph({ job, pathway }: { job: Job; pathway: Pathway }) {
+function PathwayGraph({ job, pairJob, pathway }: { job: Job; pairJob: Job; pathway: Pathway }) {
   const { limit = "150" } = useQuery();
   const query = { set: pathway.set, limit };
   const network = useApi<Exported>(
     withQuery(`jobs/${job.id}/network`, { ...query, format: "cyjs" }),
   );
-  const source = useApi<Job>(`jobs/${job.parameters.job as string}`);
   const found = useMemo(() => (network.data ? pairsOf(network.data) : []), [network.data]);
   const part = found.length < pathway.hits ? `The best ${count(found.length)} of ` : "";
-  const unsure = (pairJob: Job) => found.filter(({ q }) => q > fdrOf(pairJob)).length;
+  const unsure = found.filter(({ q }) => q > fdrOf(pairJob)).length;
   return (
-    <Loaded from={both(network, source)}>
-      {([, pairJob]) => (
+    <Loaded from={network}>
+      {() => (
         <PairGraph
           job={pairJob}
           found={found}
           title={setLabel(pathway.set) + (pathway.q <= fdrOf(job) ? "" : " (not significant)")}
-          caption={`${part}${counted(pathway.hits, "pair")} with both genes in this set; PES ${number(pathway.pes)}, q = ${number(pathway.q)}.${unsure(pairJob) ? ` Pairs shown that are not significant themselves: ${count(unsure(pairJob))}.` : ""}`}
+          caption={`${part}${counted(pathway.hits, "pair")} with both genes in this set; PES ${number(pathway.pes)}, q = ${number(pathway.q)}.${unsure ? ` Pairs shown that are not significant themselves: ${count(unsure)}.` : ""}`}
           controls={
             <Controls>
               <Best value={limit} limits={NETWORK_LIMITS} />
@@ -85,7 +85,9 @@ export function PathwayNetwork(result: Result) {
         <Loaded from={found}>
           {() =>
             pathway ? (
-              <PathwayGraph job={job} pathway={pathway} />
+              <SourceJob job={job}>
+                {(pairJob) => <PathwayGraph {...{ job, pairJob, pathway }} />}
+              </SourceJob>
             ) : (
               <p class="placeholder">No pair has both its genes in {query.set ?? "one set"}.</p>
             )

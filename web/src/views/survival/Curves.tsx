@@ -30,9 +30,9 @@ const GROUPS = [
   { group: "high", name: "High risk", color: WARM },
 ];
 
-/** Round times from 0, about one for each 90 pixels. */
+/** Round times from 0, about one for each 60 pixels. */
 function ticksTo(end: number, width: number): number[] {
-  const rough = end / Math.floor(width / 90);
+  const rough = end / Math.floor(width / 60);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough) ?? end;
   return Array.from({ length: Math.floor(end / step) + 1 }, (_, index) =>

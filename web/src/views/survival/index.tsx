@@ -38,7 +38,9 @@ function SurvivalHeadline({ job }: Result) {
         </>
       }
     >
-      {detail}
+      {detail}{" "}
+      {!job.parameters.job &&
+        "This holds only if the genes were chosen without these patients' data."}
     </Headline>
   );
 }
