@@ -88,15 +88,15 @@ build/web.o: web/node_modules/.package-lock.json $(call sources,web/src,*)
 # Shipping
 
 PREFIX ?= /usr/local
-INSTALLED := $(addprefix $(DESTDIR)$(PREFIX)/,bin/oncostage lib/systemd/system/oncostage.service \
-	share/man/man1/oncostage.1 share/doc/oncostage)
+INSTALLED := bin/oncostage lib/systemd/system/oncostage.service share/man/man1/oncostage.1 \
+	share/doc/oncostage
 
 install: deps
 	@$(PARALLEL) program
 	@packaging/install $(PROGRAM) "$(DESTDIR)" "$(PREFIX)"
 
 uninstall:
-	rm -rf $(INSTALLED)
+	rm -rf $(addprefix "$(DESTDIR)$(PREFIX)"/,$(INSTALLED))
 
 deb:
 	@scripts/deps build deb
