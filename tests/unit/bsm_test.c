@@ -120,14 +120,34 @@ TEST(other_studies_give_their_fits) {
     }
 }
 
-/* The share of planted genes among as many of the best, by the table's order and by switch score.
- */
-static void add_recall(Simulation simulation, double *planted, double *listed, double *scored) {
+/* Gives each gene its own high half of an undecided stage. */
+static void scatter_within_stages(Matrix *matrix, const Design *design) {
+    Random random = random_stream(1, 0);
+    for (size_t gene = 0; gene < matrix->gene_count; gene++)
+        for (size_t stage = 0; stage < design->stage_count; stage++) {
+            double *values = matrix_row(matrix, gene) + design->stage_starts[stage];
+            for (size_t left = design->stage_sizes[stage]; left > 1; left--) {
+                size_t drawn = random_below(&random, left);
+                double value = values[drawn];
+                values[drawn] = values[left - 1];
+                values[left - 1] = value;
+            }
+        }
+}
+
+/* Planted genes, and those among as many of the best, by the table's order and by switch score. */
+typedef struct {
+    double planted, listed, scored;
+} Recall;
+
+static void add_recall(Simulation simulation, bool scattered, Recall *recall) {
     g_auto(Study) study = {0};
     g_autoptr(GArray) truth = simulate_study(&simulation, &study, NULL);
     size_t size = simulation.samples_per_stage, genes = simulation.gene_count;
     g_autoptr(Design) design =
         design_from_sizes((size_t[]){size, size, size, size}, simulation.stage_count);
+    if (scattered)
+        scatter_within_stages(study.matrix, design);
     BsmOptions options = bsm_defaults();
     options.permutations = 100;
     g_autoptr(BsmResult) result = analyse((Staged){design, study.matrix}, options);
@@ -140,22 +160,31 @@ static void add_recall(Simulation simulation, double *planted, double *listed, d
         negated[result->genes[i].row] = -result->genes[i].switch_score;
     sort_present(negated, result->gene_count, 1, by_score);
     for (size_t i = 0; i < truth->len; i++) {
-        *listed += is_planted[result->genes[i].row];
-        *scored += is_planted[by_score[i].index];
+        recall->listed += is_planted[result->genes[i].row];
+        recall->scored += is_planted[by_score[i].index];
     }
-    *planted += truth->len;
+    recall->planted += truth->len;
+}
+
+/* As shares of the planted genes. */
+static Recall simulated_recall(bool scattered) {
+    Recall sum = {0};
+    for (size_t stages = 2; stages <= 4; stages++)
+        for (size_t size = 10; size <= 50; size += 10)
+            add_recall((Simulation){MODEL_BSM, stages, size, 5000, stages * size}, scattered, &sum);
+    Recall recall = {1, sum.listed / sum.planted, sum.scored / sum.planted};
+    print_message("recall: %.3f as listed, %.3f by switch score\n", recall.listed, recall.scored);
+    return recall;
 }
 
 TEST(the_papers_simulation_is_recovered) {
-    double planted = 0, listed = 0, scored = 0;
-    for (size_t stages = 2; stages <= 4; stages++)
-        for (size_t size = 10; size <= 50; size += 10)
-            add_recall((Simulation){MODEL_BSM, stages, size, 5000, stages * size}, &planted,
-                       &listed, &scored);
-    print_message("recall: %.3f as listed, %.3f by switch score\n", listed / planted,
-                  scored / planted);
-    assert_near(listed / planted, 0.82, 0.03);
-    assert_true(scored / planted >= 0.87);
+    Recall recall = simulated_recall(false);
+    assert_near(recall.listed, 0.82, 0.03);
+    assert_true(recall.scored >= 0.87);
+}
+
+TEST(its_other_reading_is_easier) {
+    assert_true(simulated_recall(true).listed > 0.9);
 }
 
 TEST(the_example_shows_its_planted_profiles) {
@@ -242,6 +271,7 @@ int main(void) {
         cmocka_unit_test(tomlins_gives_the_papers_fit_and_genes),
         cmocka_unit_test(other_studies_give_their_fits),
         cmocka_unit_test(the_papers_simulation_is_recovered),
+        cmocka_unit_test(its_other_reading_is_easier),
         cmocka_unit_test(the_example_shows_its_planted_profiles),
         cmocka_unit_test(shuffled_labels_rarely_report_anything),
         cmocka_unit_test(an_uneven_batch_is_false_unless_it_is_a_block),
