@@ -20,7 +20,8 @@ bool job_execute(Store *store, const Config *config, const char *id, Task task, 
     g_autoptr(Run) run = run_resume(store, config, id, error);
     if (!run)
         return false;
-    g_autoptr(Executor) executor = run->executor = executor_new(store, config, id);
+    g_autoptr(Executor) executor = executor_new(store, config, id);
+    run->executor = executor;
     run->task = task;
     run->state->writer = result_writer_new(store, id);
     if (!run->method->run(run, error))

@@ -62,7 +62,9 @@ static char *store_study(const char *text, GError **error) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_auto(GStrv) parts = fuzz_lines(data, size, 2);
-    g_autoptr(json_t) job = parts[0] && parts[1] ? read_json(parts[0]) : NULL;
+    if (!parts[0] || !parts[1])
+        return 0;
+    g_autoptr(json_t) job = read_json(parts[0]);
     const char *method = member_text(job, "method");
     if (!method || !json_is_object(member(job, "parameters")))
         return 0;

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { withQuery } from "../../api/client";
 import { useApi } from "../../api/hooks";
-import type { Job, Row, TestedValues } from "../../api/types";
+import type { Job, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { STATE_NAMES, statesOf } from "../../components/ProfileBadge";
 import { FAINT, MUTED } from "../../figures/colors";
