@@ -40,6 +40,7 @@ typedef struct {
     double fdr;
     int q_column;
     const char *group_by;
+    const GeneIndex *index; /* of the tested genes, for pairs */
     bool strange_gene;
 } Reading;
 
@@ -62,8 +63,8 @@ static bool take(const Reading *reading, const Cell *cells, size_t a, size_t b) 
 
 static bool take_pair(void *context, const Cell *cells) {
     Reading *reading = context;
-    size_t a = gene_index_row(reading->findings->index, cells[0].text);
-    size_t b = gene_index_row(reading->findings->index, cells[1].text);
+    size_t a = gene_index_row(reading->index, cells[0].text);
+    size_t b = gene_index_row(reading->index, cells[1].text);
     reading->strange_gene = a == NO_ROW || b == NO_ROW;
     return !reading->strange_gene && take(reading, cells, a, b);
 }
@@ -85,10 +86,7 @@ static bool read_genes(Reading *reading, GError **error) {
     if (!tested)
         return false;
     tested->gene_count = 0;
-    if (!run_read_table(findings->job, reading->table, take_gene, reading, error))
-        return false;
-    findings->index = gene_index_new(tested->genes, tested->gene_count);
-    return true;
+    return run_read_table(findings->job, reading->table, take_gene, reading, error);
 }
 
 bool fail_changed(GError **error) {
@@ -105,7 +103,8 @@ static bool read_pairs(Reading *reading, Task task, GError **error) {
         !prepare_for_pairs(tested, findings->job->design, &preparation, task, NULL, error))
         return false;
     g_clear_pointer(&tested->values, g_free);
-    findings->index = gene_index_new(tested->genes, tested->gene_count);
+    g_autoptr(GeneIndex) index = gene_index_new(tested->genes, tested->gene_count);
+    reading->index = index;
     return run_read_table(findings->job, reading->table, take_pair, reading, error) &&
            (!reading->strange_gene || fail_changed(error));
 }
@@ -132,7 +131,6 @@ void findings_free(Findings *findings) {
         return;
     run_free(findings->job);
     matrix_free(findings->tested);
-    gene_index_free(findings->index);
     g_array_unref(findings->items);
     g_clear_pointer(&findings->groups, g_ptr_array_unref);
     g_free(findings);
@@ -164,5 +162,5 @@ void findings_note(const Findings *findings, Report *report) {
 }
 
 Matrix *run_genes(const Run *run, GError **error) {
-    return run_matrix_of(run, (size_t[]){0}, 1, error);
+    return run_matrix_of(run, (size_t[]){0}, 0, error);
 }

@@ -19,7 +19,6 @@ typedef struct {
     Run *job;
     bool of_pairs;
     Matrix *tested;     /* the genes that the job tested, without values */
-    GeneIndex *index;   /* of those */
     GArray *items;      /* of Item: places among those genes, best first */
     GPtrArray *groups;  /* of texts, one for each item; NULL unless asked for */
     size_t significant; /* of the items */
@@ -45,5 +44,5 @@ bool fail_changed(GError **error);
 /* Says which rows were taken. */
 void findings_note(const Findings *findings, Report *report);
 
-/* All the data set's genes, with one sample's values. */
+/* All the data set's genes, without values. */
 Matrix *run_genes(const Run *run, GError **error);

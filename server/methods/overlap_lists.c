@@ -98,7 +98,11 @@ static bool check_names(const Run *run, GStrv jobs, GError **error) {
 
 bool lists_read(Run *run, bool with_jobs, Lists *lists, GError **error) {
     g_auto(GStrv) jobs = run_names(run, "jobs");
-    if (!check_names(run, jobs, error) || !(lists->genes = run_genes(run, error)))
+    if (!check_names(run, jobs, error))
+        return false;
+    if (!with_jobs && json_object_size(member(run->parameters, "lists")) == 0)
+        return true;
+    if (!(lists->genes = run_genes(run, error)))
         return false;
     const Matrix *all = lists->genes;
     g_autoptr(GeneIndex) index = gene_index_new(all->genes, all->gene_count);

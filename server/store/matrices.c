@@ -146,7 +146,8 @@ Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, 
             matrix->samples[s] = matrix_text(
                 matrix, json_string_value(json_array_get(names, columns ? columns[s] : s)));
         load_genes(transaction, dataset, matrix);
-        load_values(transaction, dataset, columns, matrix);
+        if (matrix->sample_count > 0)
+            load_values(transaction, dataset, columns, matrix);
     }
     return transaction_end(transaction, error) ? g_steal_pointer(&matrix) : NULL;
 }

@@ -35,7 +35,7 @@ class Load:
         genes = service.run_job(service.simulate("bsm", gene_count=20000), "bsm")["id"]
         pairs = service.run_job(service.simulate("sig", gene_count=2000), "sig")["id"]
         large = service.simulate("sig", gene_count=20000)
-        self.long_job = service.submit(large, "sig", permutations=100000)["id"]
+        self.long_job = service.submit(large, "sig", controls=100000)["id"]
         self.reads = [("status", f"/v1/jobs/{self.long_job}"),
                       ("first page", f"/v1/jobs/{genes}/genes"),
                       ("status", f"/v1/jobs/{genes}"),

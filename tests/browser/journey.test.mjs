@@ -97,18 +97,23 @@ test("SIG goes from upload to a downloaded pair and network", async (context) =>
   const labels = await figureTexts(page);
   for (const text of [...planted.PAIR, "gained in metastatic"]) assert.ok(labels.includes(text));
 
-  // A graph of one pair has its edge across the middle.
-  const graph = page.locator(".graph");
-  const { width, height } = await graph.boundingBox();
-  for (
-    let y = height / 2 - 20;
-    y < height / 2 + 30 && !(await graph.getAttribute("data-tip"));
-    y += 3
-  ) {
-    await graph.hover({ position: { x: width / 2, y } });
-  }
+  const gene = page.locator(".targets circle").first();
+  const drawn = (await downloadFigure(page, "SVG")).text;
+  await gene.hover();
+  const { x, y, width, height } = await gene.boundingBox();
   await page.mouse.down();
+  await page.mouse.move(x + width / 2 + 40, y + height / 2 + 30, { steps: 3 });
   await page.mouse.up();
+  await settled(page);
+  const moved = await gene.boundingBox();
+  assert.deepEqual([moved.x - x, moved.y - y].map(Math.round), [40, 30]);
+  assert.notEqual((await downloadFigure(page, "SVG")).text, drawn);
+
+  await page.getByRole("button", { name: "Zoom in" }).click();
+  await settled(page);
+  assert.ok((await gene.boundingBox()).width > 1.3 * width);
+  await page.getByRole("button", { name: "Fit" }).click();
+  await page.locator(".targets line").click();
   await page.getByRole("heading", { name: planted.PAIR.join(" and ") }).waitFor();
 });
 
