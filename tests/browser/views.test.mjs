@@ -161,7 +161,8 @@ test("a click on a pathway opens its network, with its files", async (context) =
   await page.getByRole("heading", { name: "rewired" }).waitFor();
   await settled(page);
   const svg = (await downloadFigure(page, "SVG")).text;
-  const lines = svg.match(/<line [^>]*stroke-opacity[^>]*>/g);
+  const [edges] = svg.match(/<g [^>]*stroke-opacity.*?<\/g>/s);
+  const lines = edges.match(/<line [^>]*>/g);
   assert.equal(lines.length, pairsIn(gained.slice(0, 4)) + pairsIn(lost));
   assert.equal(lines.filter((line) => line.includes("dasharray")).length, pairsIn(lost));
   const save = (format) =>
