@@ -17,16 +17,19 @@ typedef struct {
 
 static void store_in_tile(Scorer *scorer, size_t gene, const double *values) {
     size_t samples = scorer->design->sample_count;
-    size_t cell = gene / TILE * TILE * samples + gene % TILE;
+    size_t cell = gene / TILE * TILE * samples + gene % TILE, count = 0;
+    double squares = 0;
     for (size_t p = 0; p < samples; p++, cell += TILE) {
         if (isnan(values[p]))
             continue;
         scorer->values[cell] = values[p];
         if (scorer->present)
             scorer->present[cell] = 1;
-        scorer->counts[gene]++;
-        scorer->total_squares[gene] += values[p] * values[p];
+        count++;
+        squares += values[p] * values[p];
     }
+    scorer->counts[gene] = count;
+    scorer->total_squares[gene] = squares;
 }
 
 static void store_sorted(Scorer *scorer, size_t gene, const double *values, Ranked *sorted) {
