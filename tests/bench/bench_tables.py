@@ -43,8 +43,8 @@ def main():
                 slowest = max(slowest, seconds)
         figure("slowest page", slowest * 1000, "ms", at_most=100)
         for export in "format=tsv", "format=csv&sort=r_late", "format=xlsx":
-            size, seconds = map(float, subprocess.check_output(
-                ["curl", "-sSf", "--noproxy", "*", "-o", "/dev/null", "-w",
-                 "%{size_download} %{time_total}", f"{service.url}{table}?max_q=1&{export}"]).split())
-            figure(f"{export}, {size / 1e6:.0f} MB in {seconds:.1f} s", size / 1e6 / seconds, "MB/s",
-                   at_least=50)
+            command = ["curl", "-sSf", "--noproxy", "*", "-o", "/dev/null", "-w",
+                       "%{size_download} %{time_total}", f"{service.url}{table}?max_q=1&{export}"]
+            size, seconds = map(float, subprocess.check_output(command).split())
+            figure(f"{export}, {size / 1e6:.0f} MB in {seconds:.1f} s", size / 1e6 / seconds,
+                   "MB/s", at_least=50)
