@@ -6,6 +6,8 @@
 /* What is left of a vector is rounding error when it is this much shorter than the vector. */
 #define NEGLIGIBLE 1e-9
 
+enum { MOST_BLOCK_TERMS = 100 };
+
 static double dot(const double *a, const double *b, size_t count) {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
@@ -72,19 +74,57 @@ static void place_mirrors(Covariates *covariates) {
     }
 }
 
-void covariates_init(Covariates *covariates, const Design *design, size_t stage) {
-    size_t count = design->stage_sizes[stage], room = count * MIN(design->covariate_count, count);
-    *covariates =
-        (Covariates){count, 0, g_new(double, room), g_new(double, room), g_new0(bool, count)};
-    for (size_t c = 0; c < design->covariate_count && covariates->term_count + 1 < count; c++) {
-        double *term = covariates->basis + covariates->term_count * count;
-        memcpy(term, design->covariates + c * design->sample_count + design->stage_starts[stage],
-               count * sizeof(double));
-        if (take_residuals(covariates, term)) {
-            normalize(term, count);
-            covariates->term_count++;
-        }
+static double *next_term(const Covariates *covariates) {
+    return covariates->basis + covariates->term_count * covariates->sample_count;
+}
+
+/* Keeps what was written to next_term, unless it follows from the terms before it. */
+static bool accept_term(Covariates *covariates) {
+    double *term = next_term(covariates);
+    if (!take_residuals(covariates, term))
+        return false;
+    normalize(term, covariates->sample_count);
+    covariates->term_count++;
+    return true;
+}
+
+/* A batch correlates the genes, and more so in the stage that it divides more evenly. Shuffles
+ * within it repeat that only until the stages' levels and spreads are removed, so it must go too.
+ */
+static void add_block_terms(Covariates *covariates, const Design *design, size_t stage) {
+    g_autofree size_t *sizes = g_new0(size_t, design->block_count);
+    for (size_t p = 0; p < design->sample_count; p++)
+        sizes[design->blocks[p]]++;
+    const size_t *blocks = design->blocks + design->stage_starts[stage];
+    size_t count = covariates->sample_count;
+    for (size_t block = 0; block < design->block_count; block++) {
+        if (covariates->block_terms == MOST_BLOCK_TERMS ||
+            covariates->term_count + MIN_PAIR_SAMPLES >= count)
+            return;
+        if (sizes[block] < LARGE_BLOCK)
+            continue;
+        for (size_t i = 0; i < count; i++)
+            next_term(covariates)[i] = blocks[i] == block;
+        covariates->block_terms += accept_term(covariates);
     }
+}
+
+void covariates_init(Covariates *covariates, const Design *design, size_t stage) {
+    size_t count = design->stage_sizes[stage];
+    size_t room =
+        count * MIN(design->covariate_count + (design->blocks ? MOST_BLOCK_TERMS : 0), count);
+    *covariates = (Covariates){.sample_count = count,
+                               .basis = g_new(double, room),
+                               .mirrors = g_new(double, room),
+                               .dropped = g_new0(bool, count)};
+    for (size_t c = 0; c < design->covariate_count && covariates->term_count + 1 < count; c++) {
+        memcpy(next_term(covariates),
+               design->covariates + c * design->sample_count + design->stage_starts[stage],
+               count * sizeof(double));
+        accept_term(covariates);
+    }
+    if (design->blocks)
+        add_block_terms(covariates, design, stage);
     place_mirrors(covariates);
 }
 

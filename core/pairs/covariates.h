@@ -3,12 +3,18 @@
 
 #include "core/prep/design.h"
 
+enum {
+    MIN_PAIR_SAMPLES = 4,
+    LARGE_BLOCK = 8, /* a block of this many samples is a batch, not a patient, and gets a term */
+};
+
 typedef struct {
     size_t sample_count;
-    size_t term_count; /* those that are neither constant nor collinear in this stage */
-    double *basis;     /* of the centred terms: orthonormal rows */
-    double *mirrors;   /* one unit vector for each term, for covariates_reduce */
-    bool *dropped;     /* by sample: term_count of them are true */
+    size_t term_count;  /* those that are neither constant nor collinear in this stage */
+    size_t block_terms; /* of those, the ones for large blocks */
+    double *basis;      /* of the centred terms: orthonormal rows */
+    double *mirrors;    /* one unit vector for each term, for covariates_reduce */
+    bool *dropped;      /* by sample: term_count of them are true */
 } Covariates;
 
 void covariates_init(Covariates *covariates, const Design *design, size_t stage);

@@ -5,7 +5,6 @@
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/pairs/covariates.h"
 #include "core/stats/spread.h"
 
 /* For normal values. The mean absolute deviation stands in where the median one is 0. */
@@ -14,10 +13,13 @@
 #define LEAST_DEVIATION 1e-9
 
 bool pair_sizes(const Design *design, size_t sizes[STAGES], Report *report, GError **error) {
+    bool fits_blocks = false;
     for (int stage = 0; stage < STAGES; stage++) {
         Covariates covariates;
         covariates_init(&covariates, design, stage);
         size_t count = design->stage_sizes[stage], terms = covariates.term_count;
+        size_t own_terms = terms - covariates.block_terms;
+        fits_blocks |= own_terms < terms;
         covariates_clear(&covariates);
         const char *name = design->stage_names[stage];
         if (count < MIN_PAIR_SAMPLES + terms)
@@ -26,13 +28,18 @@ bool pair_sizes(const Design *design, size_t sizes[STAGES], Report *report, GErr
                               "more for each covariate term (here %zu). Use larger stages or fewer "
                               "covariates.",
                               name, count, plural(count), MIN_PAIR_SAMPLES, terms);
-        if (terms < design->covariate_count)
+        if (own_terms < design->covariate_count)
             report_note(report,
                         "In stage \"%s\", %zu of the %zu covariate terms were fitted. A term that "
                         "is constant there, or that follows from the others, is not.",
-                        name, terms, design->covariate_count);
+                        name, own_terms, design->covariate_count);
         sizes[stage] = count - terms;
     }
+    if (fits_blocks)
+        report_note(report,
+                    "Each block of %d or more samples is also fitted as a covariate, so the "
+                    "correlations are those within blocks.",
+                    LARGE_BLOCK);
     return true;
 }
 

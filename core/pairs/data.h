@@ -3,10 +3,9 @@
 
 #include "core/base/task.h"
 #include "core/data/matrix.h"
+#include "core/pairs/covariates.h"
 #include "core/pairs/tile.h"
 #include "core/prep/design.h"
-
-enum { MIN_PAIR_SAMPLES = 4 };
 
 typedef enum { CORRELATION_PEARSON, CORRELATION_SPEARMAN } Correlation;
 

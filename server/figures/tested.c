@@ -80,9 +80,10 @@ static Tested *tested_new(const Service *service, const char *id, GError **error
     if (!room || !(tested->matrix = run_matrix(job, error)) ||
         !prepare_values(tested, &options, task_whole(control), error))
         return NULL;
+    bool adjusted =
+        tested->pairs && tested->pairs->pool.design->sample_count < job->design->sample_count;
     tested->unit =
-        g_strconcat(units[options.normalize],
-                    job->design->covariate_count ? ", less the covariates' fit" : "", NULL);
+        g_strconcat(units[options.normalize], adjusted ? ", less the covariates' fit" : "", NULL);
     for (size_t row = 0; row < tested->matrix->gene_count; row++) {
         Gene *gene = &tested->matrix->genes[row];
         g_hash_table_insert(tested->rows, (void *)gene->name, gene);

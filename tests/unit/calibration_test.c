@@ -67,6 +67,11 @@ static void with_batch_blocks(Staged *study, Random *random) {
         design->blocks[s] = (size_t)design->covariates[s];
 }
 
+static void with_batch_blocks_and_level_shifts(Staged *study, Random *random) {
+    with_level_shifts(study, random);
+    with_batch_blocks(study, random);
+}
+
 static size_t reporting(PairJob job, Twist twist, bool ignoring_design) {
     size_t count = 0;
     for (uint64_t run = 0; run < RUNS; run++) {
@@ -115,6 +120,9 @@ TEST(an_uneven_batch_misleads_unless_it_is_a_covariate_or_a_block) {
     assert_misled(with_batch_term);
     assert_quiet(with_batch_term, SIG);
     assert_quiet(with_batch_blocks, SIG);
+    assert_quiet(with_batch_blocks, FISHER);
+    assert_quiet(with_batch_blocks_and_level_shifts, SIG);
+    assert_quiet(with_batch_blocks_and_level_shifts, FISHER);
 }
 
 int main(void) {

@@ -129,9 +129,9 @@ TEST(a_search_equals_one_that_tries_every_pair) {
         g_auto(Staged) study = changing_study(GENES, EARLY_SIZE, LATE_SIZE, &random);
         if (run / 4) {
             study.design->blocks = g_new(size_t, SAMPLES);
-            study.design->block_count = 3;
+            study.design->block_count = 4;
             for (size_t s = 0; s < SAMPLES; s++)
-                study.design->blocks[s] = s % 3;
+                study.design->blocks[s] = s % 4;
         }
         compare_with_plain(
             &study, (PairJob){run % 2 ? FISHER : SIG, {run, SHUFFLES, CONTROLS, 0.2}, run / 2 % 2});
