@@ -35,6 +35,7 @@ static const Column node_columns[] = {
 typedef struct {
     const ResultTable *table;
     GHashTable *members; /* the keys of the set's genes; NULL for no set */
+    GHashTable *judged;  /* each gene seen so far, to its key among those, or NULL */
     size_t limit, taken;
     ResultCursor *cursor;
     GArray *edge_columns;
@@ -43,6 +44,7 @@ typedef struct {
 
 static void network_free(Network *network) {
     g_clear_pointer(&network->members, g_hash_table_unref);
+    g_hash_table_unref(network->judged);
     g_clear_pointer(&network->cursor, results_close);
     g_array_unref(network->edge_columns);
     g_free(network);
@@ -50,9 +52,14 @@ static void network_free(Network *network) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
 static bool is_member(const Network *network, const Cell *cells, int side) {
-    const char *symbol = cells[2 + side].text;
-    g_autofree char *id = gene_id_of(cells[side].text), *key = gene_key(symbol ? symbol : id);
-    return g_hash_table_contains(network->members, key);
+    const char *gene = cells[side].text, *symbol = cells[2 + side].text;
+    void *member;
+    if (!g_hash_table_lookup_extended(network->judged, gene, NULL, &member)) {
+        g_autofree char *id = gene_id_of(gene), *key = gene_key(symbol ? symbol : id);
+        member = g_hash_table_lookup(network->members, key);
+        g_hash_table_insert(network->judged, g_strdup(gene), member);
+    }
+    return member;
 }
 
 static const Cell *next_pair(Network *network, GError **error) {
@@ -132,6 +139,7 @@ static Network *network_new(const ResultTable *table, const json_t *query) {
     Network *network = g_new(Network, 1);
     *network = (Network){
         .table = table,
+        .judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .limit = member(query, "limit") ? (size_t)member_number(query, "limit") : SIZE_MAX,
         .edge_columns = columns,
         .writer = {is_json ? GRAPH_CYJS : GRAPH_GRAPHML, node_columns, (Column *)columns->data}};

@@ -16,6 +16,24 @@ void index_writer_add(IndexWriter *writer, Transaction *transaction, const Cell 
 /* Stores the dictionary. */
 void index_writer_finish(IndexWriter *writer, Transaction *transaction);
 
+/* A table's texts by code. */
+typedef struct {
+    char *bytes;
+    GPtrArray *texts;
+} Dictionary;
+
+Dictionary index_dictionary(Transaction *transaction, const Selection *selection);
+void dictionary_clear(Dictionary *dictionary);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dictionary, dictionary_clear)
+
+/* Fills a row of `cells` for each of `count` rising positions, reading all blocks that they span.
+ */
+void index_read_rows(Transaction *transaction, const Selection *selection,
+                     const Dictionary *dictionary, const uint32_t *positions, size_t count,
+                     Cell *cells);
+
+void fail_lacking_rows(Transaction *transaction, const char *job);
+
 /* The positions of one page of the selected rows, in order, as an array of uint32_t. *total counts
  * all selected rows. */
 GArray *index_select(Transaction *transaction, const Selection *selection, Page page,

@@ -30,6 +30,58 @@ static void *read_dictionary(const Scan *scan, const char *column, size_t *size)
     return g_memdup2(bytes, *size);
 }
 
+void fail_lacking_rows(Transaction *transaction, const char *job) {
+    fail(transaction_error(transaction), ERROR_INTERNAL,
+         "The database lacks rows of job %s. Run the job again.", job);
+}
+
+Dictionary index_dictionary(Transaction *transaction, const Selection *selection) {
+    size_t size;
+    Dictionary dictionary = {read_dictionary(&(Scan){transaction, selection}, "texts", &size),
+                             g_ptr_array_new()};
+    for (size_t at = 0; at < size; at += strlen(dictionary.bytes + at) + 1)
+        g_ptr_array_add(dictionary.texts, dictionary.bytes + at);
+    return dictionary;
+}
+
+void dictionary_clear(Dictionary *dictionary) {
+    g_free(dictionary->bytes);
+    g_clear_pointer(&dictionary->texts, g_ptr_array_unref);
+}
+
+static Cell cell_of_key(const Column *column, const GPtrArray *texts, double key) {
+    /* Adding 0 turns -0 into 0, as SQLite does in the rows. */
+    if (!column_is_text(column))
+        return number_cell(key + 0.0);
+    return text_cell(key < texts->len ? texts->pdata[(uint32_t)key] : NULL);
+}
+
+void index_read_rows(Transaction *transaction, const Selection *selection,
+                     const Dictionary *dictionary, const uint32_t *positions, size_t count,
+                     Cell *cells) {
+    size_t width = table_width(selection->table);
+    for (size_t c = 0; c < width; c++) {
+        const Column *column = &selection->table->columns[c];
+        g_autoptr(Query) query = query_new(
+            transaction,
+            "SELECT first_row, keys FROM result_keys WHERE job = ? AND result = ? AND name = ?"
+            " AND first_row <= ? AND first_row + length(keys) / 8 > ? ORDER BY first_row",
+            sql_id(selection->job), sql_text(selection->table->name), sql_text(column->name),
+            sql_integer(positions[count - 1]), sql_integer(positions[0]));
+        size_t row = 0;
+        while (query_next(query)) {
+            size_t first = query_integer(query, 0), size;
+            const char *keys = query_blob(query, 1, &size);
+            for (double key; row < count && positions[row] - first < size / sizeof key; row++) {
+                memcpy(&key, keys + (positions[row] - first) * sizeof key, sizeof key);
+                cells[row * width + c] = cell_of_key(column, dictionary->texts, key);
+            }
+        }
+        if (row < count)
+            fail_lacking_rows(transaction, selection->job);
+    }
+}
+
 static void read_keys(Scan *scan, const Column *column) {
     g_autoptr(Query) query = query_new(
         scan->transaction,
@@ -64,11 +116,10 @@ static GHashTable *names_of_gene(const Scan *scan, const char *gene) {
 static GByteArray *passing_texts(const Scan *scan, const Filter *filter) {
     const char *wanted = filter->value.text;
     g_autoptr(GHashTable) names = filter->kind == FILTER_GENE ? names_of_gene(scan, wanted) : NULL;
-    size_t size;
-    g_autofree char *texts = read_dictionary(scan, "texts", &size);
+    g_auto(Dictionary) dictionary = index_dictionary(scan->transaction, scan->selection);
     GByteArray *passing = g_byte_array_new();
-    for (size_t at = 0; at < size; at += strlen(texts + at) + 1) {
-        const char *text = texts + at;
+    for (size_t code = 0; code < dictionary.texts->len; code++) {
+        const char *text = dictionary.texts->pdata[code];
         uint8_t passes = names                           ? g_hash_table_contains(names, text)
                          : filter->kind == FILTER_SEARCH ? strcasestr(text, wanted) != NULL
                                                          : g_ascii_strcasecmp(text, wanted) == 0;

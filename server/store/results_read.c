@@ -6,17 +6,19 @@
 #include "server/store/parts.h"
 #include "server/store/result_index.h"
 
-enum { BATCH_ROWS = 50000 };
+enum { BATCH_ROWS = 50000, MANY_ROWS = 2000, CLOSE_ROWS = 10 };
 
 struct ResultCursor {
     Store *store;
     char *job;
     const ResultTable *table;
     size_t width, total;
+    bool is_sorted;
     GArray *positions;
     size_t next, batch_start, batch_end;
     Cell *cells; /* of the batch */
     GStringChunk *text;
+    Dictionary dictionary; /* once a batch has needed it */
 };
 
 static Query *prepare_row_query(Transaction *transaction, const ResultTable *table) {
@@ -50,9 +52,22 @@ static void fetch_rows(ResultCursor *cursor, Transaction *transaction, size_t co
         if (query_run(query, job, sql_integer((int64_t)wanted[i].value)))
             read_row(cursor, query, cursor->cells + wanted[i].index * cursor->width);
         else
-            fail(transaction_error(transaction), ERROR_INTERNAL,
-                 "The database lacks rows of job %s. Run the job again.", cursor->job);
+            fail_lacking_rows(transaction, cursor->job);
     }
+}
+
+/* Many rows that lie close together come several times as fast from the index's blocks. */
+static void fetch_cells(ResultCursor *cursor, Transaction *transaction, size_t count) {
+    const uint32_t *positions = &g_array_index(cursor->positions, uint32_t, cursor->next);
+    if (cursor->is_sorted || count < MANY_ROWS ||
+        positions[count - 1] - positions[0] > CLOSE_ROWS * count) {
+        fetch_rows(cursor, transaction, count);
+        return;
+    }
+    Selection table = {cursor->job, cursor->table};
+    if (!cursor->dictionary.texts)
+        cursor->dictionary = index_dictionary(transaction, &table);
+    index_read_rows(transaction, &table, &cursor->dictionary, positions, count, cursor->cells);
 }
 
 static bool fetch_batch(ResultCursor *cursor, GError **error) {
@@ -60,7 +75,7 @@ static bool fetch_batch(ResultCursor *cursor, GError **error) {
     g_string_chunk_clear(cursor->text);
     g_autoptr(Transaction) transaction = transaction_begin(cursor->store, READ);
     if (require_results(transaction, cursor->job))
-        fetch_rows(cursor, transaction, count);
+        fetch_cells(cursor, transaction, count);
     if (!transaction_end(transaction, error))
         return false;
     cursor->batch_start = cursor->next;
@@ -71,8 +86,12 @@ static bool fetch_batch(ResultCursor *cursor, GError **error) {
 static ResultCursor *open_page(Store *store, const Selection *selection, Page page,
                                GError **error) {
     g_autoptr(ResultCursor) cursor = g_new(ResultCursor, 1);
-    *cursor = (ResultCursor){store, g_strdup(selection->job), selection->table,
-                             table_width(selection->table), .text = g_string_chunk_new(1 << 16)};
+    *cursor = (ResultCursor){store,
+                             g_strdup(selection->job),
+                             selection->table,
+                             table_width(selection->table),
+                             .is_sorted = selection->sort,
+                             .text = g_string_chunk_new(1 << 16)};
     g_autoptr(Transaction) transaction = transaction_begin(store, READ);
     require_results(transaction, selection->job);
     cursor->positions = index_select(transaction, selection, page, &cursor->total);
@@ -98,6 +117,7 @@ void results_close(ResultCursor *cursor) {
     g_array_unref(cursor->positions);
     g_free(cursor->cells);
     g_string_chunk_free(cursor->text);
+    dictionary_clear(&cursor->dictionary);
     g_free(cursor);
 }
 

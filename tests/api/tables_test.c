@@ -123,6 +123,22 @@ TEST(text_exports_hold_all_matching_rows) {
     assert_contains(api_get(service, "/v1/jobs/1/genes?format=csv").text, ",\"it's, so\",1.-1,");
 }
 
+/* A sorted export reads the stored rows, and a long unsorted one the index. */
+TEST(a_long_export_is_the_same_from_the_rows_and_from_the_index) {
+    TestService *service = *state;
+    const char *dataset = simulate(
+        service, "{'model': 'bsm', 'stage_count': 2, 'samples_per_stage': 4, 'gene_count': 60000}");
+    json_t *job = run_job(service, dataset, "differential", "{'test': 'f', 'permutations': 1}");
+    const char *const filters[] = {"max_q=1", "max_q=1&min_change=0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
+        const char *path = service_text(service, "/v1/jobs/%s/genes?format=tsv&%s",
+                                        text_at(job, "id"), filters[i]);
+        Reply from_index = api_get(service, "%s", path);
+        assert_true(from_index.size > 1000000);
+        assert_true(g_str_equal(from_index.text, api_get(service, "%s&sort=p", path).text));
+    }
+}
+
 TEST(a_workbook_keeps_names_as_text) {
     Reply reply = api_get(*state, "/v1/jobs/1/genes?format=xlsx&gene=SEPT2");
     struct archive *zip = archive_read_new();
@@ -144,6 +160,7 @@ int main(void) {
         cmocka_unit_test(filters_take_users_text_as_text),
         cmocka_unit_test(mistakes_in_a_query_are_named),
         cmocka_unit_test(text_exports_hold_all_matching_rows),
+        cmocka_unit_test(a_long_export_is_the_same_from_the_rows_and_from_the_index),
         cmocka_unit_test(a_workbook_keeps_names_as_text),
     };
     return cmocka_run_group_tests(tests, setup, service_teardown);
