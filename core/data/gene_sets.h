@@ -6,10 +6,10 @@
 typedef struct {
     char *name; /* unique in its collection: a repeated name gets ~2, ~3 */
     char *description;
-    GStrv members; /* as in the file, each once */
+    char **members; /* as in the file, each once, and then NULL */
 } GeneSet;
 
 /* An empty array of GeneSet *, which owns them. */
 GPtrArray *gene_sets_new(void);
-/* Copies the texts, and takes `members`. */
-void gene_sets_add(GPtrArray *sets, const char *name, const char *description, GStrv members);
+/* Copies the texts. `members` has tabs between them. */
+void gene_sets_add(GPtrArray *sets, const char *name, const char *description, const char *members);

@@ -13,20 +13,20 @@ typedef struct {
     size_t empty_sets, renamed_sets, dates, fractions, members;
 } Counts;
 
-static GStrv members_of(const Row *row, Counts *counts) {
-    g_autoptr(GStrvBuilder) members = g_strv_builder_new();
+static char *members_of(const Row *row, Counts *counts) {
+    GString *members = g_string_new("");
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t c = FIRST_MEMBER; c < row->extent; c++) {
         char *member = row->cells[c];
         if (!*member || !g_hash_table_add(seen, member))
             continue;
-        g_strv_builder_add(members, member);
+        g_string_append(g_string_append(members, members->len ? "\t" : ""), member);
         counts->members++;
         counts->dates += looks_like_date(member);
         counts->fractions +=
             (g_ascii_isdigit(*member) || *member == '-') && read_cell(member, 0).mark;
     }
-    return g_strv_builder_end(members);
+    return g_string_free(members, false);
 }
 
 static bool read_sets(Table *table, GPtrArray *sets, GError **error) {
@@ -46,8 +46,8 @@ static bool read_sets(Table *table, GPtrArray *sets, GError **error) {
             continue;
         }
         counts.renamed_sets += g_hash_table_contains(used, row->cells[NAME]);
-        gene_sets_add(sets, unique_name(used, row->cells[NAME]), row->cells[DESCRIPTION],
-                      members_of(row, &counts));
+        g_autofree char *members = members_of(row, &counts);
+        gene_sets_add(sets, unique_name(used, row->cells[NAME]), row->cells[DESCRIPTION], members);
     }
     if (*error)
         return false;

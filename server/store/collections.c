@@ -59,8 +59,7 @@ static GPtrArray *select_sets(Transaction *transaction, const char *id) {
         "SELECT name, description, members FROM gene_sets WHERE collection = ? ORDER BY position",
         sql_id(id));
     while (query_next(query))
-        gene_sets_add(sets, query_text(query, 0), query_text(query, 1),
-                      g_strsplit_set(query_text(query, 2), "\t", -1));
+        gene_sets_add(sets, query_text(query, 0), query_text(query, 1), query_text(query, 2));
     return sets;
 }
 

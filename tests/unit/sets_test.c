@@ -8,7 +8,8 @@
 #include "tests/support/staged.h"
 
 static void add_set(GPtrArray *sets, const char *name, const char *members) {
-    gene_sets_add(sets, name, NULL, g_strsplit(members, " ", -1));
+    g_autofree char *with_tabs = g_strdelimit(g_strdup(members), " ", '\t');
+    gene_sets_add(sets, name, NULL, with_tabs);
 }
 
 /* Sets of 2 to `largest` of the genes g0, g1, ... */
@@ -16,10 +17,10 @@ static GPtrArray *random_sets(size_t count, size_t genes, size_t largest, Random
     GPtrArray *sets = gene_sets_new();
     for (size_t s = 0; s < count; s++) {
         size_t size = 2 + random_below(random, largest - 1);
-        GStrv members = g_new0(char *, size + 1);
+        g_autoptr(GString) members = g_string_new("");
         for (size_t i = 0; i < size; i++)
-            members[i] = g_strdup_printf("g%zu", random_below(random, genes));
-        gene_sets_add(sets, "set", NULL, members);
+            g_string_append_printf(members, "%sg%zu", i ? " " : "", random_below(random, genes));
+        add_set(sets, "set", members->str);
     }
     return sets;
 }
