@@ -51,7 +51,7 @@ const TYPING_PAUSE_MILLISECONDS = 300;
 /** Reports its text once typing pauses. */
 export function Search({ label, value, onChange }: ControlProps) {
   const input = useRef<HTMLInputElement>(null);
-  const timer = useRef<number>();
+  const timer = useRef<number | undefined>(undefined);
   useEffect(() => {
     if (input.current && input.current !== document.activeElement) input.current.value = value;
   }, [value]);

@@ -46,7 +46,7 @@ export function GraphView({
   const { nodes } = graph;
   const [view, setView] = useState(() => fitOf(nodes));
   const frame = useRef<SVGSVGElement>(null);
-  const drag = useRef<Drag>();
+  const drag = useRef<Drag | undefined>(undefined);
   const shown = useRef(nodes);
   useLayoutEffect(() => {
     if (shown.current !== nodes) setView(fitOf((shown.current = nodes)));
@@ -79,7 +79,7 @@ export function GraphView({
         role="img"
         aria-label={title}
         viewBox={`${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`}
-        style={{ maxHeight: Math.max(LEAST_HEIGHT, LARGEST_FIT * view.height) }}
+        style={{ maxHeight: `${Math.max(LEAST_HEIGHT, LARGEST_FIT * view.height)}px` }}
         font-family={FONT}
         fill={INK}
         onPointerDown={(event) => press(event)}

@@ -19,9 +19,12 @@ export function Tooltip() {
     return () => control.abort();
   }, []);
   if (!tip) return null;
-  const side = tip.x > innerWidth * 0.7 ? { right: innerWidth - tip.x + 12 } : { left: tip.x + 14 };
+  const side =
+    tip.x > innerWidth * 0.7
+      ? { right: `${innerWidth - tip.x + 12}px` }
+      : { left: `${tip.x + 14}px` };
   return (
-    <div class="tooltip" aria-hidden="true" style={{ top: tip.y + 12, ...side }}>
+    <div class="tooltip" aria-hidden="true" style={{ top: `${tip.y + 12}px`, ...side }}>
       {tip.text}
     </div>
   );

@@ -48,7 +48,7 @@ export function stripMarks(points: SamplePoint[], look: Plot.DotOptions) {
   });
   return [
     Plot.dot(
-      [...points].sort((a, b) => a.place - b.place || a.value - b.value),
+      points.toSorted((a, b) => a.place - b.place || a.value - b.value),
       {
         x: (point: SamplePoint, rank: number) => point.place + spread(rank),
         y: "value",

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { TargetedDragEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SheetColumn, StageRequest, StageRule } from "../api/types";
 import { counted } from "../format";
@@ -14,7 +14,7 @@ interface Props {
 
 type Zone = "before" | "into" | "after";
 
-function zoneOf(event: JSX.TargetedDragEvent<HTMLElement>, mayMerge: boolean): Zone {
+function zoneOf(event: TargetedDragEvent<HTMLElement>, mayMerge: boolean): Zone {
   const box = event.currentTarget.getBoundingClientRect();
   const depth = (event.clientY - box.top) / box.height;
   if (mayMerge && Math.abs(depth - 0.5) < 0.2) return "into";
@@ -28,7 +28,7 @@ export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
   const unused = levels.filter(({ value }) => !rules.some((rule) => stages.takes(rule, value)));
   const root = useRef<HTMLDivElement>(null);
   /** A stage's place, or an unused label. */
-  const dragged = useRef<number | string>();
+  const dragged = useRef<number | string | undefined>(undefined);
   const [hover, setHover] = useState<{ index: number; zone: Zone }>();
 
   // An edit moves or removes the button that made it; the keyboard must not lose its place.

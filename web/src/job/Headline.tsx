@@ -30,7 +30,7 @@ interface NothingProps {
 
 /** An empty result, which is a normal one. */
 export function NothingFound({ job, finding, advice, children }: NothingProps) {
-  const [smallest] = [...job.stages].sort((a, b) => a.count - b.count);
+  const [smallest] = job.stages.toSorted((a, b) => a.count - b.count);
   return (
     <div class="headline empty">
       <p class="finding">{finding}</p>

@@ -55,7 +55,7 @@ export function UploadPage() {
   const [files, setFiles] = useState<Record<string, File | undefined>>({});
   const [sent, setSent] = useState(0);
   const { busy, problem, start } = useAction();
-  const control = useRef<AbortController>();
+  const control = useRef<AbortController | undefined>(undefined);
   useEffect(() => () => control.current?.abort(), []);
 
   async function upload(form: HTMLFormElement) {

@@ -56,7 +56,7 @@ export function HeatMap({ job }: Result) {
     <Loaded from={both(loading, grouping)}>
       {([data]) => {
         if (!data.genes.length) return <Card title="No gene has this profile">{controls}</Card>;
-        const genes = [...data.genes].sort(byProfile);
+        const genes = data.genes.toSorted(byProfile);
         const total = selection.isEmpty ? genes.length : data.total;
         const part = genes.length < total ? `The best ${count(genes.length)} of ` : "";
         const title = part + selection.describe(total) + (profile && `, profile ${profile}`);

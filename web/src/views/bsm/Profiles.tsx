@@ -100,7 +100,7 @@ export function Profiles({ job }: Result) {
   return (
     <Loaded from={loading}>
       {(data) => {
-        const all = [...data.profiles].sort((a, b) => b.count - a.count);
+        const all = data.profiles.toSorted((a, b) => b.count - a.count);
         const shown = all.slice(0, panels).sort(bsm.byClass);
         const total = all.reduce((sum, profile) => sum + profile.count, 0);
         const part =

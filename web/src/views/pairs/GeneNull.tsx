@@ -43,7 +43,7 @@ interface NullData {
 
 function drawRatios(width: number, ratios: Ratios, stages: string[]) {
   const { direction, bar, bins } = ratios;
-  const [above, below] = direction === "gain" ? [...stages].reverse() : stages;
+  const [above, below] = direction === "gain" ? stages.toReversed() : stages;
   const middle = (bin: Bin) => (bin.from + bin.to) / 2;
   const most = Math.max(1, ...bins.flatMap((bin) => [bin.observed, bin.fitted]));
   const chart = plot({

@@ -33,7 +33,7 @@ const weightOf = (scores: Shape["scores"]) => scores.reduce((sum, { weight }) =>
 function quantile({ scores }: Shape, share: number): number {
   let left = share * weightOf(scores);
   return (
-    [...scores].sort((a, b) => a.ps - b.ps).find(({ weight }) => (left -= weight) <= 0)?.ps ?? 0
+    scores.toSorted((a, b) => a.ps - b.ps).find(({ weight }) => (left -= weight) <= 0)?.ps ?? 0
   );
 }
 
