@@ -21,8 +21,8 @@ SANITIZE_address := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_fuzz := $(SANITIZE_address) -fsanitize=fuzzer-no-link
 SANITIZE_thread := -O1 -fsanitize=thread
 # Fused multiply-adds would make a result depend on the processor.
-LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -I. \
-	$(LIBRARY_INCLUDES) -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wvla \
+LANGUAGE = -std=c23 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -I. \
+	$(LIBRARY_INCLUDES) -Wall -Wextra -Wshadow -Wformat=2 -Wvla \
 	-Wno-missing-field-initializers
 LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 COMPILE = $(CC) $(LANGUAGE) -ftree-vectorize $(CPPFLAGS) $(CFLAGS) $(SANITIZE_$(SANITIZE))
@@ -75,7 +75,7 @@ $(PROGRAM): $(call objects,$(SERVER)) build/migrations.o build/web.o $(BUILD)/li
 
 build/migrations.o: $(call sources,sql,*.sql)
 	@mkdir -p $(@D)
-	@scripts/embed migration_files $^ | $(CC) -I. -x c -c - -o $@
+	@scripts/embed migration_files $^ | $(CC) -std=c23 -I. -x c -c - -o $@
 
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund
@@ -83,7 +83,7 @@ build/migrations.o: $(call sources,sql,*.sql)
 build/web.o: web/node_modules/.package-lock.json $(call sources,web/src,*)
 	@rm -rf build/web
 	cd web && npm run --silent build
-	@scripts/embed web_files build/web/* | $(CC) -I. -x c -c - -o $@
+	@scripts/embed web_files build/web/* | $(CC) -std=c23 -I. -x c -c - -o $@
 
 # Shipping
 
@@ -170,7 +170,7 @@ fuzz-%: $(BUILD)/%_fuzz
 
 fuzz:
 	@scripts/deps build fuzz
-	@$(PARALLEL) -k CC=clang SANITIZE=fuzz $(addprefix fuzz-,$(FUZZ))
+	@$(PARALLEL) -k CC=clang-22 SANITIZE=fuzz $(addprefix fuzz-,$(FUZZ))
 
 # Linters
 
@@ -180,11 +180,11 @@ build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	@echo "  TIDY $<"
 	@$(COMPILE) -Werror -c $< -o /dev/null
-	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy-22 --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 lint-c: $(TIDIED)
-	@clang-format --dry-run -Werror $(C_FILES)
+	@clang-format-22 --dry-run -Werror $(C_FILES)
 
 lint-web: web/node_modules/.package-lock.json
 	cd web && npm run --silent lint
@@ -195,7 +195,7 @@ lint:
 	flake8 tests
 
 format:
-	clang-format -i $(C_FILES)
+	clang-format-22 -i $(C_FILES)
 
 bench:
 	@scripts/deps build test bench

@@ -10,7 +10,7 @@ bool backup_command(int argc, char **argv, GError **error) {
         "Copies the database to a new file, also while the daemon runs.\n"
         "To restore it, put the file into an empty data folder under the name oncostage.db.",
         groups, true, &argc, &argv, error);
-    g_autoptr(json_t) options = texts ? parameters_check_texts(groups, texts, error) : NULL;
+    g_autoptr(json_t) options = texts ? parameters_check_texts(groups, texts, error) : nullptr;
     if (!options)
         return false;
     if (argc != 2)

@@ -58,7 +58,7 @@ Reservation *budget_reserve(Budget *budget, double bytes, GError **error) {
     fail(error, ERROR_BUSY,
          "Other large requests have held the memory for a minute (--max-request-memory-mib). "
          "Try again.");
-    return NULL;
+    return nullptr;
 }
 
 void reservation_free(Reservation *reservation) {

@@ -14,7 +14,7 @@ typedef struct Reservation Reservation;
 
 /* Waits until there is room, in order of arrival, and fails with ERROR_BUSY after a minute. More
  * than the whole budget is granted to one request at a time; a trifle never waits. `budget` may be
- * NULL, for no limit. */
+ * nullptr, for no limit. */
 Reservation *budget_reserve(Budget *budget, double bytes, GError **error);
 void reservation_free(Reservation *reservation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reservation, reservation_free)

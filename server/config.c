@@ -13,7 +13,7 @@ enum { FILES_PER_CONNECTION = 4, OTHER_FILES = 192 };
 
 const Parameter folder_options[] = {
     {"data_dir", PARAMETER_TEXT, "The folder of the database.", "\"oncostage-data\""},
-    {0},
+    {},
 };
 
 static const Parameter options[] = {
@@ -23,11 +23,12 @@ static const Parameter options[] = {
     {"tls_key", PARAMETER_TEXT, "The PEM file of the certificate's private key."},
     {"workers", PARAMETER_INTEGER,
      "How many jobs run at once. Of two or more, one is kept for quick jobs.", "3", 1, 256},
-    {"threads", PARAMETER_INTEGER, "The cores that the jobs share; by default all.", NULL, 1, 4096},
+    {"threads", PARAMETER_INTEGER, "The cores that the jobs share; by default all.", nullptr, 1,
+     4096},
     {"example", PARAMETER_BOOLEAN, "Add a simulated study and two jobs to an empty database.",
      "false"},
     {"kernel", PARAMETER_TEXT, "The vector kernel, such as plain; by default the fastest."},
-    {0},
+    {},
 };
 
 static const Parameter limits[] = {
@@ -37,7 +38,7 @@ static const Parameter limits[] = {
     {"max_rows", PARAMETER_INTEGER, "The rows of a matrix.", "1000000", 1, 1e8},
     {"max_samples", PARAMETER_INTEGER, "The samples of a matrix.", "20000", 1, 1e6},
     {"max_cells", PARAMETER_INTEGER,
-     "The values of a matrix; by default what fits in the memory for uploads.", NULL, 1, 1e12},
+     "The values of a matrix; by default what fits in the memory for uploads.", nullptr, 1, 1e12},
     {"max_json_mib", PARAMETER_NUMBER, "The size of a JSON request.", "32", 0.001, 1024},
     {"max_json_depth", PARAMETER_INTEGER, "The nesting of a JSON request.", "16", 8, 1024},
     {"max_permutations", PARAMETER_INTEGER, "The shuffles of a job.", "100000", 1, 1e9},
@@ -45,12 +46,12 @@ static const Parameter limits[] = {
     {"max_connections", PARAMETER_INTEGER, "The open connections.", "256", 1, 1e4},
     {"max_idle_seconds", PARAMETER_INTEGER, "How long a connection may be silent.", "60", 1, 86400},
     {"max_memory_mib", PARAMETER_NUMBER,
-     "The memory that running jobs share; by default three quarters of the machine's.", NULL, 1,
+     "The memory that running jobs share; by default three quarters of the machine's.", nullptr, 1,
      1e9},
     {"max_request_memory_mib", PARAMETER_NUMBER,
-     "The memory that uploads and figures share; by default a quarter of the machine's.", NULL, 1,
-     1e9},
-    {0},
+     "The memory that uploads and figures share; by default a quarter of the machine's.", nullptr,
+     1, 1e9},
+    {},
 };
 
 const Parameter *const *const config_options =
@@ -105,9 +106,9 @@ static bool read_tls(Config *config, GError **error) {
     if (!certificate || !key)
         return (!certificate && !key) ||
                fail(error, ERROR_INVALID, "Give both --tls-cert and --tls-key, or neither.");
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(certificate, &config->tls_cert, NULL, &cause) ||
-        !g_file_get_contents(key, &config->tls_key, NULL, &cause))
+    g_autoptr(GError) cause = nullptr;
+    if (!g_file_get_contents(certificate, &config->tls_cert, nullptr, &cause) ||
+        !g_file_get_contents(key, &config->tls_key, nullptr, &cause))
         return fail(error, ERROR_INVALID, "--tls-cert, --tls-key: %s.", cause->message);
     int code = check_key_pair(config->tls_cert, config->tls_key);
     return code >= 0 ||
@@ -117,9 +118,9 @@ static bool read_tls(Config *config, GError **error) {
 }
 
 bool config_read(Config *config, const char *summary, int *argc, char ***argv, GError **error) {
-    *config = (Config){0};
-    g_autofree char *help =
-        g_strconcat(summary, "\nEach option is also a variable, such as ONCOSTAGE_DATA_DIR.", NULL);
+    *config = (Config){};
+    g_autofree char *help = g_strconcat(
+        summary, "\nEach option is also a variable, such as ONCOSTAGE_DATA_DIR.", nullptr);
     g_autoptr(json_t) texts = options_read("", help, config_options, true, argc, argv, error);
     if (texts && *argc > 1)
         return fail(error, ERROR_INVALID, "This command takes options only, not \"%s\".",
@@ -127,11 +128,11 @@ bool config_read(Config *config, const char *summary, int *argc, char ***argv, G
     if (!texts || !config_from_texts(config, texts, error))
         return false;
     const char *work_dir = member_text(config->options, "work_dir");
-    g_autofree char *own = g_build_filename(config->data_dir, WORK_NAME, NULL);
+    g_autofree char *own = g_build_filename(config->data_dir, WORK_NAME, nullptr);
     if (work_dir)
         cluster_settings_place(&config->cluster, work_dir, config->data_dir);
     else
-        config->cluster.root = g_canonicalize_filename(own, NULL);
+        config->cluster.root = g_canonicalize_filename(own, nullptr);
     return true;
 }
 
@@ -151,7 +152,7 @@ bool config_from_texts(Config *config, const json_t *texts, GError **error) {
     config->threads = count(config, "threads") ? (int)count(config, "threads") : machine_cores();
     settle_limits(config);
     const Kernel *kernel = kernel_find(member_text(config->options, "kernel"), error);
-    config->kernel = kernel ? kernel_name(kernel) : NULL;
+    config->kernel = kernel ? kernel_name(kernel) : nullptr;
     return kernel && read_tls(config, error) &&
            cluster_settings_read(&config->cluster, config->options, error);
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *listen, *data_dir, *kernel;
-    char *token;              /* or NULL */
+    char *token;              /* or nullptr */
     char *tls_cert, *tls_key; /* the files' contents; both or neither */
     bool example;
     int workers, threads;

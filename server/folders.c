@@ -4,8 +4,8 @@
 #include <ftw.h>
 #include <stdio.h>
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *about,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *about,
+                        [[maybe_unused]] int kind, [[maybe_unused]] struct FTW *walk) {
     remove(path);
     return 0;
 }
@@ -17,7 +17,7 @@ void folder_remove(const char *path) {
 
 bool fail_path(GError **error, const char *verb, const char *path) {
     int cause = errno;
-    g_autofree char *action = g_strconcat(verb, " ", path, NULL);
+    g_autofree char *action = g_strconcat(verb, " ", path, nullptr);
     errno = cause;
     return fail_errno(error, action);
 }

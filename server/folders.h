@@ -3,7 +3,7 @@
 
 #include "core/base/error.h"
 
-/* Removes a folder and all that is in it, without following links. NULL does nothing. */
+/* Removes a folder and all that is in it, without following links. nullptr does nothing. */
 void folder_remove(const char *path);
 
 /* From errno: "Could not `verb` `path`: ...". Returns false. */

@@ -18,8 +18,8 @@ static void ask_plainly(int peer, char *answer, size_t room) {
 
 /* Nothing secret is sent, so the certificate is not checked. */
 static void ask_over_tls(int peer, char *answer, size_t room) {
-    gnutls_certificate_credentials_t credentials = NULL;
-    gnutls_session_t session = NULL;
+    gnutls_certificate_credentials_t credentials = nullptr;
+    gnutls_session_t session = nullptr;
     if (gnutls_certificate_allocate_credentials(&credentials) == 0 &&
         gnutls_init(&session, GNUTLS_CLIENT) == 0 && gnutls_set_default_priority(session) == 0 &&
         gnutls_credentials_set(session, GNUTLS_CRD_CERTIFICATE, credentials) == 0) {
@@ -33,7 +33,7 @@ static void ask_over_tls(int peer, char *answer, size_t room) {
 }
 
 bool health_command(int argc, char **argv, GError **error) {
-    g_auto(Config) config = {0};
+    g_auto(Config) config = {};
     Address address;
     if (!config_read(&config, "Succeeds if the daemon that has these options answers.", &argc,
                      &argv, error) ||

@@ -53,7 +53,7 @@ static void write_value(GString *out, const json_t *value) {
 }
 
 char *json_write(const json_t *value) {
-    GString *out = g_string_new(NULL);
+    GString *out = g_string_new(nullptr);
     write_value(out, value);
     return g_string_free(out, FALSE);
 }
@@ -98,7 +98,7 @@ json_t *json_from_notes(const Report *report) {
 
 GStrv json_to_texts(const json_t *array) {
     if (!json_is_array(array))
-        return NULL;
+        return nullptr;
     GStrv texts = g_new0(char *, json_array_size(array) + 1);
     for (size_t i = 0; i < json_array_size(array); i++)
         texts[i] = g_strdup(json_string_value(json_array_get(array, i)));
@@ -108,12 +108,12 @@ GStrv json_to_texts(const json_t *array) {
 char *json_to_label(const json_t *value) {
     if (json_is_number(value) || json_is_boolean(value))
         return json_write(value);
-    return json_is_string(value) ? g_strstrip(g_strdup(json_string_value(value))) : NULL;
+    return json_is_string(value) ? g_strstrip(g_strdup(json_string_value(value))) : nullptr;
 }
 
 json_t *member(const json_t *object, const char *name) {
     json_t *value = json_object_get(object, name);
-    return json_is_null(value) ? NULL : value;
+    return json_is_null(value) ? nullptr : value;
 }
 
 const char *member_text(const json_t *object, const char *name) {

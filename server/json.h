@@ -2,7 +2,6 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 
 #include "core/base/report.h"
 #include "core/data/table.h"
@@ -13,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
  * 0.10000000000000001. The caller frees it. */
 char *json_write(const json_t *value);
 
-/* These make new references, and give null for NULL, NAN and infinity. */
+/* These make new references, and give null for nullptr, NAN and infinity. */
 json_t *json_from_text(const char *text);
 json_t *json_from_number(double number);
 json_t *json_from_cell(const Column *column, Cell cell);
@@ -21,13 +20,14 @@ json_t *json_from_texts(const char *const *texts, size_t count);
 json_t *json_from_numbers(const double *numbers, size_t count);
 json_t *json_from_notes(const Report *report);
 
-/* An array of strings as a new GStrv; NULL for anything else. */
+/* An array of strings as a new GStrv; nullptr for anything else. */
 GStrv json_to_texts(const json_t *array);
-/* A string, number or boolean as the text of a label; NULL for anything else. The caller frees it.
+/* A string, number or boolean as the text of a label; nullptr for anything else. The caller frees
+ * it.
  */
 char *json_to_label(const json_t *value);
 
-/* Members of an object: NULL, 0 or false when absent or null. */
+/* Members of an object: nullptr, 0 or false when absent or null. */
 json_t *member(const json_t *object, const char *name);
 const char *member_text(const json_t *object, const char *name);
 double member_number(const json_t *object, const char *name);

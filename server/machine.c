@@ -10,21 +10,21 @@
 /* The first number in a control group's file, divided by the second if it has one. Infinite where
  * there is no file or no limit. */
 static double read_limit(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename("/sys/fs/cgroup", folder, name, NULL);
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
+    g_autofree char *path = g_build_filename("/sys/fs/cgroup", folder, name, nullptr);
+    g_autofree char *text = nullptr;
+    if (!g_file_get_contents(path, &text, nullptr, nullptr))
         return INFINITY;
     char *rest;
-    double limit = g_ascii_strtod(text, &rest), period = g_ascii_strtod(rest, NULL);
+    double limit = g_ascii_strtod(text, &rest), period = g_ascii_strtod(rest, nullptr);
     return limit <= 0 ? INFINITY : period > 0 ? limit / period : limit;
 }
 
 /* The tightest limit on this process's control group and those above it. */
 static double group_limit(const char *name) {
-    g_autofree char *groups = NULL;
-    const char *own = g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL)
+    g_autofree char *groups = nullptr;
+    const char *own = g_file_get_contents("/proc/self/cgroup", &groups, nullptr, nullptr)
                           ? strstr(groups, "0::/")
-                          : NULL;
+                          : nullptr;
     g_autofree char *folder = own ? g_strndup(own + 3, strcspn(own + 3, "\n")) : g_strdup("/");
     double limit = read_limit(folder, name);
     for (char *slash; (slash = strrchr(folder, '/'));) {
@@ -70,13 +70,14 @@ size_t machine_open_files(void) {
 }
 
 size_t machine_resident_bytes(void) {
-    g_autofree char *pages = NULL;
-    if (!g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
+    g_autofree char *pages = nullptr;
+    if (!g_file_get_contents("/proc/self/statm", &pages, nullptr, nullptr))
         return 0;
-    return g_ascii_strtoull(pages + strcspn(pages, " "), NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
+    return g_ascii_strtoull(pages + strcspn(pages, " "), nullptr, 10) *
+           (size_t)sysconf(_SC_PAGESIZE);
 }
 
 char *machine_program(void) {
-    char *path = g_file_read_link("/proc/self/exe", NULL);
+    char *path = g_file_read_link("/proc/self/exe", nullptr);
     return path ? path : g_strdup("oncostage");
 }

@@ -1,7 +1,6 @@
 /* What this process may use of its machine, a container's limits included. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 int machine_cores(void);

@@ -42,7 +42,7 @@ static void print_usage(FILE *out) {
 static cpu_set_t own_cores;
 
 static void hide_cores(void) {
-    cpu_set_t one = {0};
+    cpu_set_t one = {};
     CPU_SET(sched_getcpu(), &one);
     if (sched_getaffinity(0, sizeof own_cores, &own_cores) == 0)
         sched_setaffinity(0, sizeof one, &one);
@@ -84,9 +84,9 @@ int main(int argc, char **argv) {
             continue;
         if (!commands[i].keeps_umask)
             umask(S_IRWXG | S_IRWXO);
-        g_autofree char *title = g_strconcat("oncostage ", name, NULL);
+        g_autofree char *title = g_strconcat("oncostage ", name, nullptr);
         g_set_prgname(title);
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         if (prepare_process(&error) && commands[i].run(argc - 1, argv + 1, &error))
             return 0;
         fprintf(stderr, "oncostage: %s\n", error->message);

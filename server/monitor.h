@@ -3,16 +3,14 @@
 
 #include <glib.h>
 #include <pthread.h>
-#include <stdbool.h>
 
 typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
 } Monitor;
 
-#define MONITOR_INITIALIZER                                                                        \
-    { PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER }
-#define NEVER G_MAXINT64
+#define MONITOR_INITIALIZER {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER}
+constexpr gint64 NEVER = G_MAXINT64;
 
 void monitor_enter(Monitor *monitor);
 void monitor_leave(Monitor *monitor);

@@ -20,7 +20,7 @@ static void clear_slot(void *slot) {
 const char *option_placeholder(const Parameter *parameter) {
     switch (parameter->type) {
     case PARAMETER_BOOLEAN:
-        return g_strcmp0(parameter->fallback, "true") == 0 ? "true|false" : NULL;
+        return g_strcmp0(parameter->fallback, "true") == 0 ? "true|false" : nullptr;
     case PARAMETER_INTEGER:
     case PARAMETER_NUMBER:
         return "N";
@@ -71,7 +71,7 @@ char *option_help(const Parameter *parameter) {
 static GOptionEntry entry_for(Slot *slot, GStringChunk *texts) {
     const char *placeholder = option_placeholder(slot->parameter);
     g_autofree char *help = option_help(slot->parameter);
-    slot->flag = g_strdelimit(g_strconcat("--", slot->parameter->name, NULL), "_", '-');
+    slot->flag = g_strdelimit(g_strconcat("--", slot->parameter->name, nullptr), "_", '-');
     /* As a file name, a value is passed on in its own bytes, whatever the locale. */
     return (GOptionEntry){.long_name = slot->flag + 2,
                           .arg = placeholder ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
@@ -82,7 +82,7 @@ static GOptionEntry entry_for(Slot *slot, GStringChunk *texts) {
 
 const char *option_in_environment(const char *name) {
     g_autofree char *upper = g_ascii_strup(name, -1);
-    g_autofree char *variable = g_strconcat("ONCOSTAGE_", upper, NULL);
+    g_autofree char *variable = g_strconcat("ONCOSTAGE_", upper, nullptr);
     return g_getenv(variable);
 }
 
@@ -93,7 +93,7 @@ static char *join_named_lists(const Slot *slot, GError **error) {
         if (!parts[0] || !parts[1] || json_object_get(lists, g_strstrip(parts[0]))) {
             fail(error, ERROR_INVALID, "%s takes %s, once for each name, or one JSON object.",
                  slot->flag, option_placeholder(slot->parameter));
-            return NULL;
+            return nullptr;
         }
         g_auto(GStrv) items = g_strsplit(parts[1], ",", -1);
         json_object_set_new(lists, parts[0],
@@ -111,9 +111,9 @@ static char *join_texts(const Slot *slot, GError **error) {
     size_t count = g_strv_length(slot->texts);
     bool has_json = false;
     for (size_t i = 0; i < count; i++) {
-        if (!g_utf8_validate(slot->texts[i], -1, NULL)) {
+        if (!g_utf8_validate(slot->texts[i], -1, nullptr)) {
             fail(error, ERROR_INVALID, "The value of %s is not UTF-8 text.", slot->flag);
-            return NULL;
+            return nullptr;
         }
         has_json |= slot->texts[i][0] == (is_named ? '{' : '[');
     }
@@ -122,12 +122,12 @@ static char *join_texts(const Slot *slot, GError **error) {
     if (!has_json)
         return is_named ? join_named_lists(slot, error) : g_strjoinv(",", slot->texts);
     fail(error, ERROR_INVALID, "As JSON, %s can be given only once.", slot->flag);
-    return NULL;
+    return nullptr;
 }
 
 static bool take_value(const Slot *slot, bool environment, json_t *given, GError **error) {
     const char *name = slot->parameter->name;
-    g_autofree char *typed = slot->texts ? join_texts(slot, error) : NULL;
+    g_autofree char *typed = slot->texts ? join_texts(slot, error) : nullptr;
     if (slot->texts && !typed)
         return false;
     const char *text = slot->is_set            ? "true"
@@ -166,15 +166,15 @@ json_t *options_read(const char *usage, const char *summary, const Parameter *co
     g_autoptr(GOptionContext) context = g_option_context_new(usage);
     g_option_context_set_summary(context, summary);
     g_option_context_set_ignore_unknown_options(context, TRUE);
-    g_option_context_add_main_entries(context, entries, NULL);
-    g_autoptr(GError) cause = NULL;
+    g_option_context_add_main_entries(context, entries, nullptr);
+    g_autoptr(GError) cause = nullptr;
     if (!g_option_context_parse(context, argc, argv, &cause)) {
         fail(error, ERROR_INVALID, "%s. --help lists the options.", cause->message);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(json_t) given = json_object();
     bool valid = check_leftovers(slots, *argc, *argv, error);
     for (size_t i = 0; valid && i < slots->len; i++)
         valid = take_value(&g_array_index(slots, Slot, i), environment, given, error);
-    return valid ? g_steal_pointer(&given) : NULL;
+    return valid ? g_steal_pointer(&given) : nullptr;
 }

@@ -8,9 +8,9 @@
 json_t *options_read(const char *usage, const char *summary, const Parameter *const *groups,
                      bool environment, int *argc, char ***argv, GError **error);
 
-/* The value of the variable that stands for an option, or NULL. */
+/* The value of the variable that stands for an option, or nullptr. */
 const char *option_in_environment(const char *name);
-/* What stands for its value in a manual; NULL for a switch. */
+/* What stands for its value in a manual; nullptr for a switch. */
 const char *option_placeholder(const Parameter *parameter);
 /* With its choices, range and default. The caller frees it. */
 char *option_help(const Parameter *parameter);

@@ -18,11 +18,11 @@ enum { STOP_SECONDS = 4 };
 
 static sem_t stop_asked;
 
-static void exit_now(G_GNUC_UNUSED int number) {
+static void exit_now([[maybe_unused]] int number) {
     _exit(0);
 }
 
-static void ask_to_stop(G_GNUC_UNUSED int number) {
+static void ask_to_stop([[maybe_unused]] int number) {
     unsigned left = alarm(STOP_SECONDS);
     if (left)
         alarm(left);
@@ -32,13 +32,13 @@ static void ask_to_stop(G_GNUC_UNUSED int number) {
 static void catch_stop_signals(void) {
     sem_init(&stop_asked, 0, 0);
     struct sigaction stop = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &stop, NULL);
-    sigaction(SIGTERM, &stop, NULL);
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_now}, NULL);
+    sigaction(SIGINT, &stop, nullptr);
+    sigaction(SIGTERM, &stop, nullptr);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_now}, nullptr);
 }
 
 static bool add_example_if_empty(const Service *service, GError **error) {
-    g_autoptr(json_t) list = datasets_list(service->store, (Page){0}, error);
+    g_autoptr(json_t) list = datasets_list(service->store, (Page){}, error);
     if (!list || member_number(list, "total") > 0)
         return list;
     g_autofree char *id = dataset_example(service, error);
@@ -49,10 +49,10 @@ static bool add_example_if_empty(const Service *service, GError **error) {
 static char *settle_token(Config *config, const Address *address, GError **error) {
     if (config->token || address_is_loopback(address))
         return g_strdup("");
-    g_autofree char *path = g_build_filename(config->data_dir, TOKEN_NAME, NULL);
+    g_autofree char *path = g_build_filename(config->data_dir, TOKEN_NAME, nullptr);
     bool is_new;
     if (!(config->token = token_load(path, &is_new, error)))
-        return NULL;
+        return nullptr;
     return is_new ? g_strdup_printf("token: %s\nIt is shown this once, and kept in %s\n",
                                     config->token, path)
                   : g_strdup_printf("The token is kept in %s\n", path);
@@ -84,8 +84,8 @@ static bool serve(Config *config, GError **error) {
     Service service = {config, store, queue_start(store, config, error), budget};
     if (!service.queue)
         return false;
-    g_autofree char *notice = NULL;
-    Server *server = NULL;
+    g_autofree char *notice = nullptr;
+    Server *server = nullptr;
     if ((!config->example || add_example_if_empty(&service, error)) &&
         (notice = settle_token(config, &address, error)))
         server = server_start(&service, listener, error);
@@ -99,7 +99,7 @@ static bool serve(Config *config, GError **error) {
 }
 
 bool serve_command(int argc, char **argv, GError **error) {
-    g_auto(Config) config = {0};
+    g_auto(Config) config = {};
     return config_read(&config,
                        "Serves the API and the page. With ONCOSTAGE_TOKEN set, requests must carry "
                        "that token.\nOn any address but loopback, a token is made if none is set.",

@@ -9,8 +9,8 @@
 typedef struct {
     const Config *config;
     Store *store;
-    Queue *queue; /* NULL on the command line, which executes its one job itself */
+    Queue *queue; /* nullptr on the command line, which executes its one job itself */
     Budget *budget;
-    /* NULL, but in the copy that a request with an Idempotency-Key gets. */
+    /* nullptr, but in the copy that a request with an Idempotency-Key gets. */
     const RequestKey *key;
 } Service;

@@ -7,7 +7,7 @@ typedef struct {
 } OncostageErrorPrivate;
 
 static void oncostage_error_private_init(OncostageErrorPrivate *detail) {
-    detail->field = NULL;
+    detail->field = nullptr;
 }
 
 static void oncostage_error_private_copy(const OncostageErrorPrivate *from,
@@ -65,5 +65,5 @@ bool blame_field(GError **error, const char *field) {
 }
 
 const char *error_field(const GError *error) {
-    return error->domain == ONCOSTAGE_ERROR ? oncostage_error_get_private(error)->field : NULL;
+    return error->domain == ONCOSTAGE_ERROR ? oncostage_error_get_private(error)->field : nullptr;
 }

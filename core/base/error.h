@@ -1,9 +1,8 @@
-/* Failures. A function that can fail returns false or NULL and sets its last argument, a GError
+/* Failures. A function that can fail returns false or nullptr and sets its last argument, a GError
  * whose message tells the user what is wrong, where, and what to do about it. */
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef enum {
     ERROR_INVALID,     /* readable, but unusable data or parameters */
@@ -34,5 +33,5 @@ bool fail_errno(GError **error, const char *action);
 /* Lays an error that is already set at the door of `field`, unless it names one. */
 bool blame_field(GError **error, const char *field);
 
-/* The parameter or form field at fault, or NULL. */
+/* The parameter or form field at fault, or nullptr. */
 const char *error_field(const GError *error);

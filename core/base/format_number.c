@@ -128,7 +128,7 @@ size_t format_number(double value, char text[NUMBER_TEXT_SIZE]) {
     /* No measurement is this large, so the slow way will do. */
     for (int digits = PLAIN_DIGITS; !(size < 1e17); digits++) {
         int length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, value);
-        if (digits == 17 || strtod(text, NULL) == value)
+        if (digits == 17 || strtod(text, nullptr) == value)
             return (size_t)length;
     }
     *text = '-';

@@ -2,7 +2,7 @@
 
 void *try_allocate(size_t count, size_t size, GError **error) {
     if (error && *error)
-        return NULL;
+        return nullptr;
     void *memory = g_try_malloc0_n(MAX(count, 1), size);
     if (!memory)
         fail(error, ERROR_NO_MEMORY,

@@ -4,7 +4,7 @@
 
 #include "core/base/error.h"
 
-/* Zeroed; release with g_free. NULL with ERROR_NO_MEMORY. Does nothing once *error is set, so that
- * a run of allocations needs one check, of the last. */
+/* Zeroed; release with g_free. nullptr with ERROR_NO_MEMORY. Does nothing once *error is set, so
+ * that a run of allocations needs one check, of the last. */
 void *try_allocate(size_t count, size_t size, GError **error);
 #define try_new(Type, count, error) ((Type *)try_allocate(count, sizeof(Type), error))

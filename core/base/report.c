@@ -26,7 +26,7 @@ void report_note(Report *report, const char *format, ...) {
     va_end(arguments);
     g_autofree char *valid = g_utf8_make_valid(raw, -1);
     char *note = g_string_chunk_insert_const(report->text, valid);
-    if (!g_ptr_array_find(report->notes, note, NULL))
+    if (!g_ptr_array_find(report->notes, note, nullptr))
         g_ptr_array_add(report->notes, note);
 }
 

@@ -1,5 +1,5 @@
 /* What a computation tells its user beside the result: notes, and whatever it left out. The
- * functions that add to a report accept NULL, for a caller that does not want one. */
+ * functions that add to a report accept nullptr, for a caller that does not want one. */
 #pragma once
 
 #include <glib.h>

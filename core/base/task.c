@@ -113,7 +113,7 @@ typedef struct {
 static void *work(void *argument) {
     const Worker *worker = argument;
     Loop *loop = worker->loop;
-    while (loop->next < loop->count && task_continues(loop->task, NULL)) {
+    while (loop->next < loop->count && task_continues(loop->task, nullptr)) {
         if (worker->number > 0 && worker->number >= loop->task.control->share) {
             g_usleep(PAUSE_MICROSECONDS);
             continue;
@@ -125,7 +125,7 @@ static void *work(void *argument) {
         if (worker->number == 0)
             task_report(loop->task, (double)(index + 1) / (double)loop->count);
     }
-    return NULL;
+    return nullptr;
 }
 
 bool parallel_for(Task task, size_t count, ParallelStep step, void *context, GError **error) {
@@ -136,12 +136,12 @@ bool parallel_for(Task task, size_t count, ParallelStep step, void *context, GEr
     /* A thread that cannot start leaves its steps to the others. */
     for (; started < wanted; started++) {
         workers[started] = (Worker){.loop = &loop, .number = started};
-        if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0)
+        if (pthread_create(&workers[started].thread, nullptr, work, &workers[started]) != 0)
             break;
     }
     work(&workers[0]);
     for (int i = 1; i < started; i++)
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(workers[i].thread, nullptr);
     task_report(task, 1);
     return task_continues(task, error);
 }

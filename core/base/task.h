@@ -1,7 +1,7 @@
 /* Threads, progress and cancellation for long computations.
  *
  * The owner of a computation holds a Control. The computation gets a Task: a small value that
- * stands for one stretch of the progress bar, and that it divides among its steps. `(Task){0}` runs
+ * stands for one stretch of the progress bar, and that it divides among its steps. `(Task){}` runs
  * on the calling thread, reports to nobody and is never cancelled. */
 #pragma once
 
@@ -38,7 +38,7 @@ void task_report(Task task, double fraction);
 void task_skip(Task task, double fraction);
 /* Worker numbers stay below this: allocate one scratch space for each. */
 int task_threads(Task task);
-/* False, with ERROR_CANCELLED, once cancelled. `error` may be NULL. */
+/* False, with ERROR_CANCELLED, once cancelled. `error` may be nullptr. */
 bool task_continues(Task task, GError **error);
 
 typedef void (*ParallelStep)(void *context, size_t index, int worker);

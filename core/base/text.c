@@ -47,7 +47,7 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 const char *text_nearest(const char *text, const char *const *candidates, size_t count) {
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     size_t least = G_MAXSIZE;
     for (size_t i = 0; i < count; i++) {
         size_t distance = edit_distance(text, candidates[i]);

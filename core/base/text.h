@@ -2,14 +2,13 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* The form in which labels and column names are compared: NFKC, case folded, with no space at
  * either end and single spaces inside. The caller frees it. */
 char *text_key(const char *text);
 bool text_matches(const char *a, const char *b);
 
-/* The candidate that is fewest edits away from `text`; NULL only when there are none. */
+/* The candidate that is fewest edits away from `text`; nullptr only when there are none. */
 const char *text_nearest(const char *text, const char *const *candidates, size_t count);
 
 /* For messages: `"a", "b", "c" and 4 more`, showing at most `most`. The caller frees it. */

@@ -45,21 +45,21 @@ BsmResult *bsm_run(Matrix *matrix, const Design *design, const BsmOptions *optio
     if (!bsm_check(matrix, options, error) ||
         (options->uniformize &&
          !uniformize(matrix, task_phase(task, "ranking", 0, ranked / all), error)))
-        return NULL;
+        return nullptr;
 
     g_autoptr(BsmResult) result = g_new0(BsmResult, 1);
     Task fitting = task_phase(task, "fitting", ranked / all, fitted / all);
     if (!fit_parameters(matrix, design, options, task_part(fitting, 0, 0.7), &result->fit, error))
-        return NULL;
-    g_auto(States) states = {0};
+        return nullptr;
+    g_auto(States) states = {};
     if (!find_states(matrix, &result->fit, task_part(fitting, 0.7, 1), &states, error))
-        return NULL;
+        return nullptr;
 
     g_auto(Rules) rules = rules_for(design, result->fit.best.mp);
-    g_auto(Tally) tally = {0};
+    g_auto(Tally) tally = {};
     if (!tally_outcomes(&states, &rules, design, options,
                         task_phase(task, "shuffling", fitted / all, 1), &tally, error))
-        return NULL;
+        return nullptr;
     assess_significance(&tally, &rules, result);
     note_caveats(result, options, report);
     return g_steal_pointer(&result);

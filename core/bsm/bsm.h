@@ -11,7 +11,8 @@ typedef struct {
     size_t permutations;
     uint64_t seed;
     bool uniformize;
-    const char *kernel; /* "plain" or "avx2" to use no later instructions; NULL for the fastest */
+    const char
+        *kernel; /* "plain" or "avx2" to use no later instructions; nullptr for the fastest */
 } BsmOptions;
 
 BsmOptions bsm_defaults(void);

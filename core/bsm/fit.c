@@ -44,7 +44,7 @@ typedef struct {
 static void measure_row(void *context, size_t row) {
     const Spread *spread = context;
     const double *values = matrix_row(spread->matrix, row);
-    Moments moments = {0};
+    Moments moments = {};
     for (size_t s = 0; s < spread->matrix->sample_count; s++) {
         double offset = values[s] - 0.5;
         if (isnan(offset))
@@ -60,7 +60,7 @@ static bool find_sd(const Matrix *matrix, Task task, double *sd, GError **error)
     g_autofree Moments *rows = g_new(Moments, matrix->gene_count);
     if (!for_each_row(matrix, task, measure_row, &(Spread){matrix, rows}, error))
         return false;
-    Moments all = {0};
+    Moments all = {};
     for (size_t g = 0; g < matrix->gene_count; g++) {
         all.count += rows[g].count;
         all.sum += rows[g].sum;
@@ -93,7 +93,7 @@ static double cutoff(const GridPoint *point, double sd, Side side) {
 }
 
 static void lay_out_bins(const BsmFit *fit, Search *search) {
-    double cuts[MAX_BANDS][SIDES] = {{0}};
+    double cuts[MAX_BANDS][SIDES] = {};
     for (size_t band = 0; band < search->band_count; band++) {
         const GridPoint *point = &fit->grid[band * search->share_count];
         cuts[band][ON] = cutoff(point, fit->sd, ON);
@@ -117,7 +117,7 @@ static void lay_out_bins(const BsmFit *fit, Search *search) {
 /* Adds one to `decided` at each point where this stage of a gene is on or off. */
 static void judge_stage(const Search *search, const double *row, size_t stage,
                         int32_t decided[MAX_SHARES][LANES]) {
-    int32_t up_to[MAX_CUTS + 1] = {0}, present = 0, on[LANES] = {0}, off[LANES] = {0};
+    int32_t up_to[MAX_CUTS + 1] = {}, present = 0, on[LANES] = {}, off[LANES] = {};
     const size_t *starts = search->design->stage_starts;
     for (size_t s = starts[stage]; s < starts[stage + 1]; s++) {
         if (isnan(row[s]))
@@ -144,10 +144,10 @@ static void search_rows(void *context, size_t step, int worker) {
     const Search *search = context;
     size_t end = MIN(search->matrix->gene_count, (step + 1) * search->rows_per_step);
     for (size_t g = step * search->rows_per_step; g < end; g++) {
-        int32_t decided[MAX_SHARES][LANES] = {{0}};
+        int32_t decided[MAX_SHARES][LANES] = {};
         for (size_t k = 0; k < search->design->stage_count; k++)
             judge_stage(search, matrix_row(search->matrix, g), k, decided);
-        size_t(*point)[MAX_STAGES + 1] = search->histograms[worker];
+        size_t (*point)[MAX_STAGES + 1] = search->histograms[worker];
         for (size_t band = 0, bands = search->band_count; band < bands; band++)
             for (size_t share = 0, shares = search->share_count; share < shares; share++)
                 (*point++)[decided[share][band]]++;
@@ -194,7 +194,7 @@ static double non_false_genes(const GridPoint *point, const size_t *observed, co
 
 static void choose_best(const Search *search, int workers, BsmFit *fit) {
     for (size_t i = 0; i < fit->grid_size; i++) {
-        size_t observed[MAX_STAGES + 1] = {0};
+        size_t observed[MAX_STAGES + 1] = {};
         for (int worker = 0; worker < workers; worker++)
             for (size_t j = 0; j <= MAX_STAGES; j++)
                 observed[j] += search->histograms[worker][i][j];

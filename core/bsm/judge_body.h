@@ -16,12 +16,12 @@ TARGET void JUDGE(const Tile *tile, const uint64_t *masks, size_t words, const R
                   Outcomes *restrict outcomes) {
     for (size_t first = 0; first < TILE; first += sizeof(Lanes) / sizeof(int64_t)) {
         Lanes on_left = load(&tile->totals[ON][first]), off_left = load(&tile->totals[OFF][first]);
-        Lanes profile = {0}, on_key = profile + INT64_MIN, off_key = on_key;
+        Lanes profile = {}, on_key = profile + INT64_MIN, off_key = on_key;
         for (size_t k = 0; k < rules->stage_count; k++) {
             /* The last stage has what the others leave. */
             Lanes on = on_left, off = off_left;
             if (k + 1 < rules->stage_count) {
-                on = off = (Lanes){0};
+                on = off = (Lanes){};
                 for (size_t w = 0; w < words; w++) {
                     int64_t mask = (int64_t)masks[k * words + w];
                     on += count_bits(load(&tile->words[w].bits[ON][first]) & mask);

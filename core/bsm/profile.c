@@ -20,7 +20,7 @@ void profile_states(Profile profile, size_t stage_count, int *states) {
 }
 
 void profile_format(Profile profile, size_t stage_count, char text[PROFILE_TEXT_SIZE]) {
-    int states[MAX_STAGES] = {0};
+    int states[MAX_STAGES] = {};
     profile_states(profile, stage_count, states);
     for (size_t k = 0; k < stage_count; k++) {
         if (states[k] < 0)
@@ -31,7 +31,7 @@ void profile_format(Profile profile, size_t stage_count, char text[PROFILE_TEXT_
 }
 
 ProfileShape profile_shape(Profile profile, size_t stage_count) {
-    int states[MAX_STAGES] = {0}, last = 0;
+    int states[MAX_STAGES] = {}, last = 0;
     profile_states(profile, stage_count, states);
     ProfileShape shape = {CLASS_NONE};
     for (size_t k = 0; k < stage_count; k++) {

@@ -21,7 +21,7 @@ typedef struct {
     uint64_t *counts; /* for each worker: by profile, then by term */
 } Shuffling;
 
-/* `order` is as design_shuffle gives it, or NULL for the true labels. */
+/* `order` is as design_shuffle gives it, or nullptr for the true labels. */
 static void make_masks(const Shuffling *work, const size_t *order, uint64_t *masks) {
     const Design *design = work->design;
     memset(masks, 0, work->mask_words * sizeof(uint64_t));
@@ -32,7 +32,7 @@ static void make_masks(const Shuffling *work, const size_t *order, uint64_t *mas
         }
 }
 
-static void shuffle_labels(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void shuffle_labels(void *context, size_t index, [[maybe_unused]] int worker) {
     const Shuffling *work = context;
     g_autofree size_t *order = g_new(size_t, work->design->sample_count);
     design_shuffle(work->design, work->seed, work->first + index, order);
@@ -85,14 +85,14 @@ bool tally_outcomes(const States *states, const Rules *rules, const Design *desi
     size_t workers = (size_t)task_threads(task), kinds = work.profile_count + rules->term_count;
     size_t full_batch = MAX(LEAST_BATCH, WORDS_PER_BATCH / work.mask_words);
     work.counts_per_worker = kinds + CACHE_LINE_COUNTS;
-    work.counts = try_new(uint64_t, workers * work.counts_per_worker, error);
+    work.counts = try_new(uint64_t, workers *work.counts_per_worker, error);
     if (!work.counts)
         return false;
     *tally = (Tally){states->gene_count, options->permutations, g_new(Outcomes, states->tile_count),
                      work.counts, work.counts + work.profile_count};
 
-    g_autofree uint64_t *masks = work.masks = g_new(uint64_t, full_batch * work.mask_words);
-    make_masks(&work, NULL, masks);
+    g_autofree uint64_t *masks = work.masks = g_new(uint64_t, full_batch *work.mask_words);
+    make_masks(&work, nullptr, masks);
     for (size_t tile = 0; tile < states->tile_count; tile++)
         judge(&work, tile, 0, &tally->observed[tile]);
     if (!count_batches(&work, options->permutations, full_batch, task, error))

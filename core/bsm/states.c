@@ -8,7 +8,7 @@ typedef struct {
     const States *states;
 } Cutting;
 
-static void cut_tile(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void cut_tile(void *context, size_t index, [[maybe_unused]] int worker) {
     const Cutting *cutting = context;
     const Matrix *matrix = cutting->matrix;
     double above = cutting->fit->on_cutoff, below = cutting->fit->off_cutoff;

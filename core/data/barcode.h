@@ -2,8 +2,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
 typedef struct {
     char patient[sizeof "TCGA-CZ-4863"]; /* in upper case, with hyphens */
     int type; /* 1 to 9 for tumours, 10 to 19 for normal tissue; 0 where the name ends earlier */

@@ -19,7 +19,7 @@ static size_t row_in(GHashTable *table, const char *key) {
 }
 
 static Chains chains_new(const Gene *genes, size_t count, bool by_symbol) {
-    Chains chains = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    Chains chains = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
                      g_new(size_t, count)};
     for (size_t row = count; row-- > 0;) {
         char *key = gene_key(by_symbol ? gene_symbol_or_id(&genes[row]) : genes[row].id);
@@ -80,6 +80,7 @@ bool gene_index_by_any_name(const GeneIndex *index, const char *name, GArray *ro
 
 char *gene_id_of(const char *name) {
     const char *suffix = strrchr(name, '~');
-    bool repeat = suffix && g_ascii_string_to_unsigned(suffix + 1, 10, 2, G_MAXUINT, NULL, NULL);
+    bool repeat =
+        suffix && g_ascii_string_to_unsigned(suffix + 1, 10, 2, G_MAXUINT, nullptr, nullptr);
     return repeat ? g_strndup(name, suffix - name) : g_strdup(name);
 }

@@ -3,6 +3,8 @@
 
 #include "core/data/matrix.h"
 
+#include <stdint.h>
+
 typedef struct GeneIndex GeneIndex;
 
 /* Borrows the genes. */
@@ -10,7 +12,7 @@ GeneIndex *gene_index_new(const Gene *genes, size_t count);
 void gene_index_free(GeneIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GeneIndex, gene_index_free)
 
-#define NO_ROW SIZE_MAX
+constexpr size_t NO_ROW = SIZE_MAX;
 /* The row with exactly this unique name, or NO_ROW. */
 size_t gene_index_row(const GeneIndex *index, const char *name);
 /* The first row with this symbol, or NO_ROW. */

@@ -6,7 +6,7 @@
 typedef struct {
     char *name; /* unique in its collection: a repeated name gets ~2, ~3 */
     char *description;
-    char **members; /* as in the file, each once, and then NULL */
+    char **members; /* as in the file, each once, and then nullptr */
 } GeneSet;
 
 /* An empty array of GeneSet *, which owns them. */

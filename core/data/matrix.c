@@ -15,7 +15,7 @@ static void clear_pool(void *pool) {
 static Matrix *allocate(size_t gene_count, size_t sample_count, GError **error) {
     double *values = try_allocate(gene_count, MAX(sample_count, 1) * sizeof(double), error);
     if (!values)
-        return NULL;
+        return nullptr;
     Matrix *matrix = g_new(Matrix, 1);
     *matrix = (Matrix){.gene_count = gene_count,
                        .sample_count = sample_count,
@@ -28,7 +28,7 @@ static Matrix *allocate(size_t gene_count, size_t sample_count, GError **error) 
 Matrix *matrix_new(size_t gene_count, size_t sample_count, GError **error) {
     Matrix *matrix = allocate(gene_count, sample_count, error);
     if (!matrix)
-        return NULL;
+        return nullptr;
     matrix->names = g_atomic_rc_box_new(NamePool);
     matrix->names->text = g_string_chunk_new(1 << 16);
     return matrix;
@@ -39,7 +39,7 @@ Matrix *matrix_select(const Matrix *matrix, const size_t *rows, size_t row_count
     Matrix *part = allocate(rows ? row_count : matrix->gene_count,
                             columns ? column_count : matrix->sample_count, error);
     if (!part)
-        return NULL;
+        return nullptr;
     part->names = g_atomic_rc_box_acquire(matrix->names);
     for (size_t s = 0; s < part->sample_count; s++)
         part->samples[s] = matrix->samples[columns ? columns[s] : s];
@@ -80,7 +80,7 @@ void matrix_free(Matrix *matrix) {
 }
 
 const char *matrix_text(Matrix *matrix, const char *text) {
-    return text ? g_string_chunk_insert(matrix->names->text, text) : NULL;
+    return text ? g_string_chunk_insert(matrix->names->text, text) : nullptr;
 }
 
 char *gene_key(const char *name) {

@@ -6,7 +6,7 @@
 typedef struct {
     const char *name;   /* unique in its matrix: the id, or `id~2` for the id's second row */
     const char *id;     /* as in the file */
-    const char *symbol; /* or NULL */
+    const char *symbol; /* or nullptr */
 } Gene;
 
 typedef struct NamePool NamePool;
@@ -21,8 +21,8 @@ typedef struct {
 
 /* With zero values and no names yet. */
 Matrix *matrix_new(size_t gene_count, size_t sample_count, GError **error);
-/* A copy of the given rows and columns, in the given order. NULL stands for all of either, and its
- * count is then ignored. */
+/* A copy of the given rows and columns, in the given order. nullptr stands for all of either, and
+ * its count is then ignored. */
 Matrix *matrix_select(const Matrix *matrix, const size_t *rows, size_t row_count,
                       const size_t *columns, size_t column_count, GError **error);
 /* Drops, in place, each row whose `keep` is false. */
@@ -30,7 +30,7 @@ void matrix_keep_rows(Matrix *matrix, const bool *keep);
 void matrix_free(Matrix *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matrix, matrix_free)
 
-/* A copy of `text` (or NULL) that lives as long as the matrix, for its genes and samples. */
+/* A copy of `text` (or nullptr) that lives as long as the matrix, for its genes and samples. */
 const char *matrix_text(Matrix *matrix, const char *text);
 
 static inline double *matrix_row(const Matrix *matrix, size_t gene) {

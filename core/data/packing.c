@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);

@@ -17,5 +17,5 @@ size_t pack_row(const double *values, size_t count, int32_t *scratch, uint8_t *p
 
 /* The size of the row at `packed`; 0 if the `available` bytes do not hold a valid one. */
 size_t packed_size(const uint8_t *packed, size_t available, size_t count);
-/* Unpacks `count` values: those of the given columns or, where that is NULL, the first. */
+/* Unpacks `count` values: those of the given columns or, where that is nullptr, the first. */
 void unpack_row(const uint8_t *packed, const size_t *columns, size_t count, double *values);

@@ -37,7 +37,7 @@ SheetColumn *sheet_add_column(Sheet *sheet, const char *name) {
 }
 
 void sheet_set(Sheet *sheet, SheetColumn *column, size_t sample, const char *value) {
-    column->cells[sample] = value ? g_string_chunk_insert_const(sheet->text, value) : NULL;
+    column->cells[sample] = value ? g_string_chunk_insert_const(sheet->text, value) : nullptr;
 }
 
 const SheetColumn *sheet_find(const Sheet *sheet, const char *name) {
@@ -47,7 +47,7 @@ const SheetColumn *sheet_find(const Sheet *sheet, const char *name) {
     for (size_t c = 0; c < sheet->column_count; c++)
         if (text_matches(sheet->columns[c]->name, name))
             return sheet->columns[c];
-    return NULL;
+    return nullptr;
 }
 
 const SheetColumn *sheet_require(const Sheet *sheet, const char *name, const char *field,
@@ -61,7 +61,7 @@ const SheetColumn *sheet_require(const Sheet *sheet, const char *name, const cha
     g_autofree char *list = text_list(names, sheet->column_count, 30);
     fail_field(error, field, "%s: the sample sheet has no column \"%s\". Its columns: %s.", field,
                name, list);
-    return NULL;
+    return nullptr;
 }
 
 GArray *sheet_levels(const Sheet *sheet, const SheetColumn *column) {
@@ -72,7 +72,7 @@ GArray *sheet_levels(const Sheet *sheet, const SheetColumn *column) {
         if (!level.value)
             continue;
         void *place;
-        if (!g_hash_table_lookup_extended(places, level.value, NULL, &place)) {
+        if (!g_hash_table_lookup_extended(places, level.value, nullptr, &place)) {
             place = GSIZE_TO_POINTER(levels->len);
             g_hash_table_insert(places, (void *)level.value, place);
             g_array_append_val(levels, level);

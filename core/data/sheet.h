@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *name;
-    const char **cells; /* NULL where nothing is known. Labels that differ only in case or spacing
-                           are given one spelling on reading, so strcmp compares them. */
+    const char **cells; /* nullptr where nothing is known. Labels that differ only in case or
+                           spacing are given one spelling on reading, so strcmp compares them. */
 } SheetColumn;
 
 typedef struct {
@@ -23,10 +23,10 @@ void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
 SheetColumn *sheet_add_column(Sheet *sheet, const char *name);
-/* Copies `value`, which may be NULL. */
+/* Copies `value`, which may be nullptr. */
 void sheet_set(Sheet *sheet, SheetColumn *column, size_t sample, const char *value);
 
-/* By its exact name, else whatever the case and spacing; NULL when there is none. */
+/* By its exact name, else whatever the case and spacing; nullptr when there is none. */
 const SheetColumn *sheet_find(const Sheet *sheet, const char *name);
 /* The same, but fails with the columns that there are, blaming the parameter `field`. */
 const SheetColumn *sheet_require(const Sheet *sheet, const char *name, const char *field,

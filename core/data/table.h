@@ -20,7 +20,7 @@ typedef struct {
     const char *help;
 } Column;
 
-/* The column's type says which member counts. NULL and NAN are missing values. */
+/* The column's type says which member counts. nullptr and NAN are missing values. */
 typedef union {
     const char *text;
     double number; /* integers too */

@@ -28,8 +28,8 @@ static double bandwidth(const Ranked *sorted, size_t count) {
 static double silent_mode(const Ranked *sorted, size_t count) {
     double lowest = sorted[0].value, range = sorted[count - 1].value - lowest;
     double step = fmax(bandwidth(sorted, count) / STEPS_PER_BANDWIDTH, range / MOST_STEPS);
-    double kernel[2 * REACH + 1], weights[MOST_STEPS + 2] = {0};
-    double density[MOST_STEPS + 2 * REACH + 3] = {0};
+    double kernel[2 * REACH + 1], weights[MOST_STEPS + 2] = {};
+    double density[MOST_STEPS + 2 * REACH + 3] = {};
     for (int i = 0; i <= REACH; i++)
         kernel[REACH + i] = kernel[REACH - i] =
             exp(-0.5 * i * i / (STEPS_PER_BANDWIDTH * STEPS_PER_BANDWIDTH));

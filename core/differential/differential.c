@@ -35,7 +35,7 @@ typedef struct {
 /* Floats that are not negative order as their bits do. Sorting is much of a shuffle's cost, and
  * this moves an eighth of the bytes that sort_present would. */
 static void sort_sizes(float *sizes, size_t count, float *scratch) {
-    uint32_t starts[sizeof(float)][256] = {{0}}, bits;
+    uint32_t starts[sizeof(float)][256] = {}, bits;
     for (size_t i = 0; i < count; i++) {
         memcpy(&bits, &sizes[i], sizeof bits);
         for (size_t digit = 0; digit < sizeof bits; digit++)
@@ -101,8 +101,8 @@ static bool permutation_p(const Scorer *scorer, const DifferentialOptions *optio
         return true;
     size_t kept_count = options->test == TEST_SAM ? MIN(options->permutations, SAMR_SHUFFLES) : 0;
     g_autofree float *kept = try_new(float, kept_count *count + 1, error);
-    g_autofree uint64_t *exceeding = try_new(uint64_t, workers * count, error);
-    g_autofree double *statistics = try_new(double, workers *BATCH *genes, error);
+    g_autofree uint64_t *exceeding = try_new(uint64_t, workers *count, error);
+    g_autofree double *statistics = try_new(double, workers * BATCH * genes, error);
     Pool pool = {scorer, options, observed, count, exceeding, statistics, kept, kept_count};
     if (!statistics ||
         !parallel_for(task, (options->permutations + BATCH - 1) / BATCH, pool_batch, &pool, error))
@@ -128,7 +128,7 @@ typedef struct {
     Columns columns;
 } Textbook;
 
-static void textbook_tile(void *context, size_t tile, G_GNUC_UNUSED int worker) {
+static void textbook_tile(void *context, size_t tile, [[maybe_unused]] int worker) {
     const Textbook *work = context;
     Moments moments[TILE];
     scorer_moments(work->scorer, tile, work->order, moments);
@@ -234,7 +234,7 @@ Differential *differential_test(const Matrix *matrix, const Design *design,
     g_autoptr(Scorer) scorer =
         scorer_new(matrix, design, options->test, task_part(task, 0, 0.1), error);
     if (!scorer)
-        return NULL;
+        return nullptr;
     size_t genes = matrix->gene_count;
     g_autofree double *cells = g_new(double, 5 * genes);
     for (size_t i = 0; i < 5 * genes; i++)
@@ -251,9 +251,9 @@ Differential *differential_test(const Matrix *matrix, const Design *design,
             sam_fit_scale(scorer, order);
         scorer_run(scorer, order, 1, columns.statistic);
         if (options->permutations > 0 && !permutation_p(scorer, options, testing, columns, error))
-            return NULL;
+            return nullptr;
     } else if (!test_by_textbook(scorer, *options, order, testing, columns, error)) {
-        return NULL;
+        return nullptr;
     }
     benjamini_hochberg(columns.p, genes, columns.q);
 

@@ -44,7 +44,7 @@ static void store_sorted(Scorer *scorer, size_t gene, const double *values, Rank
             scorer->positions[cell++] = (uint32_t)p;
 }
 
-static void load_tile(void *context, size_t tile, G_GNUC_UNUSED int worker) {
+static void load_tile(void *context, size_t tile, [[maybe_unused]] int worker) {
     const Loading *loading = context;
     Scorer *scorer = loading->scorer;
     size_t samples = scorer->design->sample_count;
@@ -77,7 +77,7 @@ Scorer *scorer_new(const Matrix *matrix, const Design *design, DifferentialTest 
                        .design = design,
                        .gene_count = matrix->gene_count,
                        .tile_count = tiles,
-                       .counts = g_new0(size_t, tiles * TILE),
+                       .counts = g_new0(size_t, tiles *TILE),
                        .total_squares = g_new0(double, tiles *TILE)};
     if (test == TEST_COPA)
         scorer->positions = try_new(uint32_t, cells, error);
@@ -85,7 +85,7 @@ Scorer *scorer_new(const Matrix *matrix, const Design *design, DifferentialTest 
         scorer->present = try_new(double, cells, error);
     scorer->values = try_new(double, cells, error);
     if (!scorer->values || !parallel_for(task, tiles, load_tile, &(Loading){scorer, matrix}, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&scorer);
 }
 
@@ -103,7 +103,7 @@ void scorer_free(Scorer *scorer) {
 /* Unrolled, so that the running sums stay in vector registers. */
 static inline void sum_rows(const double *tile, const size_t *rows, size_t count, bool squared,
                             double *result) {
-    double sums[TILE] = {0};
+    double sums[TILE] = {};
     for (size_t i = 0; i < count; i++) {
         const double *row = tile + rows[i] * TILE;
 #pragma GCC unroll 16
@@ -171,7 +171,7 @@ static double copa_of(const Scorer *scorer, size_t gene, const uint8_t *stages,
             own[stage] = percentile_among(sizes[stage]);
         percentiles = own;
     }
-    uint32_t seen[MAX_STAGES] = {0};
+    uint32_t seen[MAX_STAGES] = {};
     double highest = -INFINITY;
     for (size_t i = 0; i < present && values[i] > highest; i++) {
         uint8_t stage = stages[positions[i]];
@@ -193,7 +193,7 @@ static void run_copa(const Scorer *scorer, const size_t *orders, size_t shuffle_
                      double *statistics) {
     const Design *design = scorer->design;
     size_t samples = design->sample_count;
-    g_autofree uint8_t *stages = g_new(uint8_t, shuffle_count * samples);
+    g_autofree uint8_t *stages = g_new(uint8_t, shuffle_count *samples);
     Percentile percentiles[MAX_STAGES];
     for (size_t stage = 0; stage < design->stage_count; stage++)
         percentiles[stage] = percentile_among(design->stage_sizes[stage]);

@@ -30,7 +30,7 @@ typedef struct {
     double *total_squares; /* by gene */
     /* By tile, position and gene, with 0 for a missing value. For COPA by gene, highest first. */
     double *values;
-    double *present;     /* laid out as the tiles; NULL when no value is missing, and for COPA */
+    double *present;     /* laid out as the tiles; nullptr when no value is missing, and for COPA */
     uint32_t *positions; /* COPA: whose each value is, then the positions of the missing ones */
     SamScale sam;
     bool as_chi_square; /* puts t and F on one scale, whatever their degrees of freedom */

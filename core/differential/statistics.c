@@ -46,7 +46,7 @@ static double contrast(DifferentialTest test, const Moments *moments, size_t sta
 static double largest_contrast(DifferentialTest test, const Moments *moments) {
     double largest = NAN;
     for (size_t stage = first_contrast(moments); stage < moments->stage_count; stage++) {
-        double value = contrast(test, moments, stage, NULL);
+        double value = contrast(test, moments, stage, nullptr);
         if (isnan(largest) || fabs(value) > fabs(largest))
             largest = value;
     }

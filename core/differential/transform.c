@@ -19,7 +19,7 @@ static inline void add_value(Total *total, double *value) {
 }
 
 static void centre(double *values, size_t count) {
-    Total total = {0};
+    Total total = {};
     for (size_t p = 0; p < count; p++)
         add_value(&total, &values[p]);
     for (size_t p = 0; p < count; p++)

@@ -48,7 +48,7 @@ static void score_group(const Comparison *comparison, const GArray *pairs, Score
 
 void compare_progression(const Comparison *comparison, ScoredGroup groups[PAIR_GROUPS]) {
     const Annotation *annotation = comparison->annotation;
-    g_autoptr(GPtrArray) sets = annotation ? sets_by_symbol(annotation) : NULL;
+    g_autoptr(GPtrArray) sets = annotation ? sets_by_symbol(annotation) : nullptr;
     GArray *pairs[PAIR_GROUPS];
     for (int group = 0; group < PAIR_GROUPS; group++)
         pairs[group] = g_array_new(false, false, sizeof(Item));

@@ -42,13 +42,13 @@ static const char *class_of(const char *label, GStrv names, size_t appearance,
                             size_t first_number) {
     size_t number;
     if (appearance >= g_strv_length(names))
-        return NULL;
+        return nullptr;
     return !cell_to_count(label, &number) || number == first_number + appearance ? names[appearance]
-                                                                                 : NULL;
+                                                                                 : nullptr;
 }
 
 static bool all_are_names(GStrv labels, GStrv names) {
-    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (; *names; names++)
         g_hash_table_add(keys, text_key(*names));
     for (; *labels; labels++) {
@@ -89,7 +89,7 @@ Sheet *read_cls(Table *table, const char *const *samples, size_t sample_count, G
     for (size_t r = 0; rows && r < rows->len && !*error; r++)
         table_check_row(table, row_at(rows, r), error);
     if (!rows || *error)
-        return NULL;
+        return nullptr;
     size_t stated = 0, class_count = 0, line = row_at(rows, rows->len - 1)->line;
     read_sizes(rows, &stated, &class_count);
     g_auto(GStrv) names = words_of(rows, 1, 2);
@@ -109,5 +109,5 @@ Sheet *read_cls(Table *table, const char *const *samples, size_t sample_count, G
     else if (label_samples(table, line, labels, names, sheet, error))
         report_note(table->report, "%s is a CLS file: its labels were taken by position.",
                     table->name);
-    return *error ? NULL : g_steal_pointer(&sheet);
+    return *error ? nullptr : g_steal_pointer(&sheet);
 }

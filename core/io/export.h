@@ -14,7 +14,7 @@ void export_row(GString *out, ExportFormat format, const Column *columns, size_t
 /* Sets `text` to what the TSV cell at `at` was before its export. Returns the cell's end. */
 const char *export_read_cell(const char *at, const char *end, GString *text);
 
-/* Gives the next row, valid until the next call; NULL at the end, or with `error` set. */
+/* Gives the next row, valid until the next call; nullptr at the end, or with `error` set. */
 typedef const Cell *(*RowSource)(void *source, GError **error);
 
 /* Writes a workbook to `path` in constant memory, with its temporary files in the same folder. */

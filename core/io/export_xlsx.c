@@ -26,10 +26,10 @@ static bool succeeded(lxw_error status, GError **error) {
 
 /* The text format keeps SEPT2 and =A1 as they are even when someone edits the cell. */
 static lxw_error write_text(Writer *writer, size_t column, const char *text, lxw_format *format) {
-    g_autofree char *shortened = NULL;
+    g_autofree char *shortened = nullptr;
     if (strlen(text) > CELL_CHARACTERS && g_utf8_strlen(text, -1) > CELL_CHARACTERS) {
         g_autofree char *start = g_utf8_substring(text, 0, CELL_CHARACTERS - 1);
-        text = shortened = g_strconcat(start, "…", NULL);
+        text = shortened = g_strconcat(start, "…", nullptr);
     }
     return worksheet_write_string(writer->worksheet, writer->next_row, column, text, format);
 }
@@ -41,7 +41,8 @@ static lxw_error write_cell(Writer *writer, size_t column, Cell cell) {
         return LXW_NO_ERROR;
     if (isinf(cell.number))
         return write_text(writer, column, cell.number > 0 ? "Inf" : "-Inf", writer->text);
-    return worksheet_write_number(writer->worksheet, writer->next_row, column, cell.number, NULL);
+    return worksheet_write_number(writer->worksheet, writer->next_row, column, cell.number,
+                                  nullptr);
 }
 
 static lxw_error begin_worksheet(Writer *writer) {
@@ -54,8 +55,8 @@ static lxw_error begin_worksheet(Writer *writer) {
     if (!writer->worksheet)
         return LXW_ERROR_CREATING_TMPFILE;
     worksheet_freeze_panes(writer->worksheet, 1, 0);
-    lxw_error status =
-        worksheet_set_column(writer->worksheet, 0, MAX(writer->column_count, 1) - 1, WIDTH, NULL);
+    lxw_error status = worksheet_set_column(writer->worksheet, 0, MAX(writer->column_count, 1) - 1,
+                                            WIDTH, nullptr);
     writer->next_row = 0;
     for (size_t c = 0; c < writer->column_count && !status; c++)
         status = write_text(writer, c, writer->columns[c].name, writer->heading);
@@ -85,7 +86,7 @@ bool export_workbook(const char *path, const char *title, const Column *columns,
     format_set_bold(writer.heading);
     format_set_num_format(writer.text, "@");
 
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     lxw_error status = begin_worksheet(&writer);
     for (const Cell *cells; !status && (cells = next(source, &failure));)
         status = write_row(&writer, cells);

@@ -12,10 +12,10 @@ bool is_gct(const Table *table) {
 
 static bool read_sizes(Table *table, size_t sizes[SIZE_COUNT], GError **error) {
     g_autoptr(Row) version = table_next_row(table, error);
-    g_autoptr(Row) row = version ? table_next_row(table, error) : NULL;
+    g_autoptr(Row) row = version ? table_next_row(table, error) : nullptr;
     if (*error)
         return false;
-    g_autoptr(GString) joined = g_string_new(NULL);
+    g_autoptr(GString) joined = g_string_new(nullptr);
     for (size_t c = 0; row && c < row->extent; c++)
         g_string_append_printf(joined, "%s ", row->cells[c]);
     g_autoptr(Row) numbers = row_new(joined->str, joined->len, 0, ' ');
@@ -47,7 +47,7 @@ static bool read_sample_fields(Table *table, Layout *layout, size_t count, GErro
 
 bool read_gct(Table *table, Task task, Study *study, GError **error) {
     size_t sizes[SIZE_COUNT] = {[ROW_FIELDS] = 1};
-    Row *header = read_sizes(table, sizes, error) ? table_next_row(table, error) : NULL;
+    Row *header = read_sizes(table, sizes, error) ? table_next_row(table, error) : nullptr;
     if (!header)
         return !*error &&
                fail(error, ERROR_INVALID, "%s is cut off before its header.", table->name);

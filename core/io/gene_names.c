@@ -8,7 +8,7 @@
 #include "core/io/row.h"
 
 GHashTable *unique_names_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 }
 
 /* `used` holds, for each name, the last number tried after it. */
@@ -37,7 +37,7 @@ static bool is_day_number(const char *name) {
     size_t number;
     if (strlen(name) != 5 || !cell_to_count(name, &number) || number < FIRST || number > LAST)
         return false;
-    GDate date = {0};
+    GDate date = {};
     g_date_set_julian(&date, (guint32)number + DAY_OF_1899_12_30);
     GDateMonth month = g_date_get_month(&date);
     return g_date_get_day(&date) <= 15 &&
@@ -81,7 +81,7 @@ void name_genes(Matrix *matrix, Report *report) {
         if (is_nameless || (is_repeat[g] && !id_is_date))
             g_ptr_array_add(is_nameless ? nameless : repeats, (void *)gene->name);
         if (symbol_is_date || (gene->symbol && names_nothing(gene->symbol)))
-            gene->symbol = NULL;
+            gene->symbol = nullptr;
     }
     note_rows(report, dates, "Gene names that a spreadsheet turned into dates",
               "Such a date can stand for several genes, so these rows are kept apart and never "

@@ -74,13 +74,13 @@ static void index_rows(const TextTable *text, size_t ids, size_t symbols, Index 
 static bool give_symbols(const Table *table, const TextTable *text, size_t ids, size_t symbols,
                          Matrix *matrix, GError **error) {
     g_autoptr(GHashTable) exact = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) loose = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) loose = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     Index index = {exact, loose};
     index_rows(text, ids, symbols, &index);
     size_t given = 0;
     for (Gene *gene = matrix->genes; gene < matrix->genes + matrix->gene_count; gene++) {
         const Row *row = g_hash_table_lookup(exact, gene->id);
-        g_autofree char *key = row ? NULL : gene_key(gene->id);
+        g_autofree char *key = row ? nullptr : gene_key(gene->id);
         if (!*gene->id || (!row && !(row = g_hash_table_lookup(loose, key))))
             continue;
         if (!table_check_text(table, row->line, row->cells[symbols], error))
@@ -98,10 +98,10 @@ static bool give_symbols(const Table *table, const TextTable *text, size_t ids, 
 }
 
 bool read_genes_file(Table *table, Matrix *matrix, GError **error) {
-    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t g = 0; g < matrix->gene_count; g++)
         g_hash_table_add(keys, gene_key(matrix->genes[g].id));
-    g_auto(TextTable) text = {0};
+    g_auto(TextTable) text = {};
     if (!text_table_read(table, names_a_gene, keys, &text, error))
         return false;
     size_t ids = id_column(&text, keys);

@@ -29,7 +29,7 @@ static bool put(Reader *reader, const char *name, size_t sample, const char *val
 
 /* Older series put all of a sample's "key: value" pairs into one cell. */
 static GStrv split_pairs(const char *cell) {
-    for (const char *const *mark = (const char *const[]){";", ",", NULL}; *mark; mark++) {
+    for (const char *const *mark = (const char *const[]){";", ",", nullptr}; *mark; mark++) {
         g_auto(GStrv) parts = g_strsplit(cell, *mark, -1);
         bool all_pairs = parts[0] && parts[1];
         for (char **part = parts; *part; part++)
@@ -37,7 +37,7 @@ static GStrv split_pairs(const char *cell) {
         if (all_pairs)
             return g_steal_pointer(&parts);
     }
-    return g_strdupv((char *[]){(char *)cell, NULL});
+    return g_strdupv((char *[]){(char *)cell, nullptr});
 }
 
 /* A sample that lacks one key has its later keys a line higher, so only the key counts. */
@@ -57,7 +57,7 @@ static bool put_characteristics(Reader *reader, const char *cell, const char *ch
         if (has_key)
             *colon = '\0';
         g_autofree char *name =
-            g_strconcat(has_key ? g_strstrip(key) : "characteristics", channel, NULL);
+            g_strconcat(has_key ? g_strstrip(key) : "characteristics", channel, nullptr);
         if (!put(reader, name, sample, has_key ? g_strstrip(colon + 1) : key, error))
             return false;
     }
@@ -66,7 +66,7 @@ static bool put_characteristics(Reader *reader, const char *cell, const char *ch
 
 static bool read_field(Reader *reader, const Row *row, GError **error) {
     static const char *const kept[] = {"geo_accession", "title",       "source_name",
-                                       "description",   "platform_id", NULL};
+                                       "description",   "platform_id", nullptr};
     g_autofree char *field = g_strdup(row->cells[0] + strlen("!Sample_"));
     const char *channel = g_str_has_suffix(field, "_ch2") ? "_ch2" : "";
     if (*channel || g_str_has_suffix(field, "_ch1"))
@@ -80,7 +80,7 @@ static bool read_field(Reader *reader, const Row *row, GError **error) {
     size_t cells = reader->records->sample_count + 1;
     if (row->extent > cells || (row->count < cells && !source_is_workbook(reader->table->source)))
         return table_fail_ragged(reader->table, row->line, row->cells[0], row->count, cells, error);
-    g_autofree char *name = g_strconcat(field, channel, NULL);
+    g_autofree char *name = g_strconcat(field, channel, nullptr);
     bool read = table_check_row(reader->table, row, error);
     for (size_t c = 1; read && c < row->extent; c++)
         read = is_characteristics
@@ -90,10 +90,10 @@ static bool read_field(Reader *reader, const Row *row, GError **error) {
 }
 
 Sheet *read_geo_series_records(Table *table, GError **error) {
-    g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {table, NULL, columns};
+    g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    Reader reader = {table, nullptr, columns};
     bool at_table = false;
-    for (Line line = {0}; !at_table && !*error && table_next_line(table, &line, error);) {
+    for (Line line = {}; !at_table && !*error && table_next_line(table, &line, error);) {
         g_autoptr(Row) row = row_new(line.text, line.length, line.number, table->separator);
         at_table = g_ascii_strcasecmp(row->cells[0], "!series_matrix_table_begin") == 0;
         if (g_str_has_prefix(row->cells[0], "!Sample_"))

@@ -38,7 +38,7 @@ static bool read_field(Table *table, const char *text, size_t line, GArray *subs
 }
 
 static bool read_subsets(Table *table, GArray *subsets, GError **error) {
-    for (Line line = {0}; table_next_line(table, &line, error);) {
+    for (Line line = {}; table_next_line(table, &line, error);) {
         g_autofree char *text = g_strndup(line.text, line.length);
         if (g_str_has_prefix(text, "!dataset_table_begin"))
             return true;
@@ -78,9 +78,9 @@ Sheet *read_geo_soft_records(Table *table, GError **error) {
     g_autoptr(GArray) subsets = g_array_new(FALSE, TRUE, sizeof(Subset));
     g_array_set_clear_func(subsets, clear_subset);
     g_autoptr(GPtrArray) rows =
-        read_subsets(table, subsets, error) ? table_preview(table, error) : NULL;
+        read_subsets(table, subsets, error) ? table_preview(table, error) : nullptr;
     if (!rows)
-        return NULL;
+        return nullptr;
     g_autoptr(GPtrArray) samples = g_ptr_array_new();
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t c = 0; rows->len > 0 && c < row_at(rows, 0)->extent; c++) {
@@ -92,13 +92,13 @@ Sheet *read_geo_soft_records(Table *table, GError **error) {
     }
     g_autoptr(Sheet) records = records_new(table, samples->len, "sample", error);
     if (!records || (rows->len > 0 && !table_check_row(table, row_at(rows, 0), error)))
-        return NULL;
+        return nullptr;
     SheetColumn *names = sheet_add_column(records, "geo_accession");
     for (size_t s = 0; s < samples->len; s++)
         sheet_set(records, names, s, samples->pdata[s]);
     for (size_t i = 0; i < subsets->len; i++)
         if (!apply_subset(table, &g_array_index(subsets, Subset, i), places, records, error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&records);
 }
 

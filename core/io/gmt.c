@@ -31,7 +31,7 @@ static char *members_of(const Row *row, Counts *counts) {
 
 static bool read_sets(Table *table, GPtrArray *sets, GError **error) {
     g_autoptr(GHashTable) used = unique_names_new();
-    Counts counts = {0};
+    Counts counts = {};
     while (sets->len <= table->options.limits.rows) {
         g_autoptr(Row) row = table_next_row(table, error);
         if (!row || (!is_comment(row->cells[NAME]) && !table_check_row(table, row, error)))
@@ -72,7 +72,7 @@ static bool read_sets(Table *table, GPtrArray *sets, GError **error) {
 }
 
 GPtrArray *gmt_read(InputFile file, const ReadOptions *options, Report *report, GError **error) {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(GPtrArray) sets = gene_sets_new();
     g_autoptr(Table) table = table_open(file, options, report, &failure);
     if (table) {
@@ -84,5 +84,5 @@ GPtrArray *gmt_read(InputFile file, const ReadOptions *options, Report *report, 
             return g_steal_pointer(&sets);
     }
     pass_on_failure(file, g_steal_pointer(&failure), error);
-    return NULL;
+    return nullptr;
 }

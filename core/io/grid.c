@@ -52,7 +52,7 @@ static bool is_last_line(const Layout *layout, Line line) {
 
 /* After the table's last line, reading on is what checks a gzip file's checksum. */
 static void finish_file(Grid *grid, bool met_last_line, GError **error) {
-    Line line = {0};
+    Line line = {};
     if (met_last_line && table_next_line(grid->table, &line, error))
         table_fail(grid->table, line.number, error,
                    "the file goes on after the end of its table. Upload one table at a time.");
@@ -67,7 +67,7 @@ static void fill_batch(Grid *grid, Batch *batch) {
     g_array_set_size(batch->entries, 0);
     size_t most_rows = CLAMP(BATCH_CELLS / MAX(grid->width, 1), 1, BATCH_ROWS);
     while (batch->text->len < BATCH_BYTES && batch->entries->len < most_rows) {
-        Line line = {0};
+        Line line = {};
         bool more = table_next_line(grid->table, &line, &batch->error);
         if (!more || is_last_line(grid->layout, line)) {
             finish_file(grid, more, &batch->error);
@@ -83,11 +83,11 @@ static void fill_batch(Grid *grid, Batch *batch) {
         g_string_append_len(batch->text, line.text, (gssize)line.length);
         g_string_append_c(batch->text, '\0');
     }
-    g_string_append_len(batch->text, (const char[NUMBER_OVERREAD]){0}, NUMBER_OVERREAD);
+    g_string_append_len(batch->text, (const char[NUMBER_OVERREAD]){}, NUMBER_OVERREAD);
     batch->fraction = batch->is_last ? 1 : source_fraction(grid->table->source);
 }
 
-static void run_step(void *context, size_t step, G_GNUC_UNUSED int worker) {
+static void run_step(void *context, size_t step, [[maybe_unused]] int worker) {
     Grid *grid = context;
     const Batch *batch = grid->current;
     if (step == 0) {
@@ -172,7 +172,7 @@ static bool keep_row(Grid *grid, const char **texts, size_t line, const double *
         g_ptr_array_add(grid->labels, (void *)matrix_text(matrix, texts[t]));
     matrix->genes[matrix->gene_count] =
         (Gene){.id = matrix_text(matrix, texts[TEXT_ID]),
-               .symbol = *texts[TEXT_SYMBOL] ? matrix_text(matrix, texts[TEXT_SYMBOL]) : NULL};
+               .symbol = *texts[TEXT_SYMBOL] ? matrix_text(matrix, texts[TEXT_SYMBOL]) : nullptr};
     double *place = matrix_row(matrix, matrix->gene_count++);
     if (place != values)
         memcpy(place, values, grid->width * sizeof(double));
@@ -265,16 +265,16 @@ Matrix *grid_read(Table *table, const Layout *layout, Task task, GPtrArray *labe
         grid->text_count += layout->roles[c] == ROLE_LABEL;
     }
     g_autoptr(Matrix) matrix =
-        check_size(grid, 0, error) ? matrix_new(0, grid->width, error) : NULL;
+        check_size(grid, 0, error) ? matrix_new(0, grid->width, error) : nullptr;
     if (!matrix)
-        return NULL;
+        return nullptr;
     for (size_t c = 0, s = 0; c < layout->column_count; c++)
         if (layout->roles[c] == ROLE_VALUE)
             matrix->samples[s++] = matrix_text(matrix, layout_name(layout, c));
 
     Batch batches[2];
     for (size_t b = 0; b < 2; b++)
-        batches[b] = (Batch){g_string_new(NULL), g_array_new(FALSE, FALSE, sizeof(Entry))};
+        batches[b] = (Batch){g_string_new(nullptr), g_array_new(FALSE, FALSE, sizeof(Entry))};
     grid->matrix = matrix;
     grid->current = &batches[0];
     grid->coming = &batches[1];
@@ -287,5 +287,5 @@ Matrix *grid_read(Table *table, const Layout *layout, Task task, GPtrArray *labe
     for (size_t k = 0; k < CHUNKS; k++)
         g_clear_error(&grid->chunks[k].error);
     g_free(grid->texts);
-    return read ? g_steal_pointer(&matrix) : NULL;
+    return read ? g_steal_pointer(&matrix) : nullptr;
 }

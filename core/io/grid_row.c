@@ -76,7 +76,7 @@ RowOutcome parse_row(RowParser *parser, char *text, size_t line, double *values,
     char separator = parser->table->separator, mark = notation_mark(&parser->notation);
     size_t cells = 0, extent = 0, label = TEXT_FIRST_LABEL;
     const char *first_cell = "";
-    Fault fault = {0};
+    Fault fault = {};
     texts[TEXT_ID] = texts[TEXT_SPARE_ID] = texts[TEXT_SYMBOL] = "";
     for (size_t c = 0; c < layout->column_count || text; c++) {
         if (text && c < layout->column_count && parser->run_ends[c] > c) {

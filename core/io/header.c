@@ -56,7 +56,7 @@ typedef struct {
 static Words words_above_values(const Body *body, const Row *row) {
     size_t shift = is_short(body, row) && is_text(row->cells[row->extent - 1]);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    Words words = {0};
+    Words words = {};
     for (size_t i = 0; i < body->columns->len; i++) {
         const char *cell = row_cell(row, g_array_index(body->columns, size_t, i) - shift);
         if (is_text(cell)) {
@@ -95,9 +95,9 @@ static bool is_better_header(const Body *body, const Row *row, const Row *best) 
 static Row *commented_header(const Body *body, const GPtrArray *rows, const Row *first_data) {
     guint place = 0;
     g_ptr_array_find((GPtrArray *)rows, first_data, &place);
-    Row *above = place > 0 ? row_at(rows, place - 1) : NULL;
+    Row *above = place > 0 ? row_at(rows, place - 1) : nullptr;
     if (!above || !is_comment(above->cells[0]))
-        return NULL;
+        return nullptr;
     row_uncomment(above);
     /* "# gene a b", cut at its spaces */
     if (!*above->cells[0] && above->extent == body->extent + 1) {
@@ -105,11 +105,11 @@ static Row *commented_header(const Body *body, const GPtrArray *rows, const Row 
         above->extent--;
     }
     return above->extent == body->extent || (is_short(body, above) && above->filled > 1) ? above
-                                                                                         : NULL;
+                                                                                         : nullptr;
 }
 
 static Row *fullest(const GPtrArray *rows, size_t count) {
-    Row *best = NULL;
+    Row *best = nullptr;
     for (size_t r = 0; r < count; r++)
         if (!best || row_at(rows, r)->filled > best->filled)
             best = row_at(rows, r);
@@ -120,7 +120,7 @@ static Row *choose_header(const Table *table, const Body *body, const GPtrArray 
                           const GPtrArray *rows) {
     if (body->columns->len == 0)
         return fullest(rows, rows->len);
-    Row *best = NULL;
+    Row *best = nullptr;
     size_t r = 0;
     for (; r < rows->len; r++) {
         Row *row = row_at(rows, r);
@@ -130,7 +130,7 @@ static Row *choose_header(const Table *table, const Body *body, const GPtrArray 
                  covers(body, row->filled + is_short(body, row) - !!*row->cells[0]))
             break;
     }
-    Row *first_data = r < rows->len ? row_at(rows, r) : NULL;
+    Row *first_data = r < rows->len ? row_at(rows, r) : nullptr;
     if (!first_data)
         return best ? best : fullest(rows, rows->len);
     if (best)
@@ -145,7 +145,9 @@ static Row *choose_header(const Table *table, const Body *body, const GPtrArray 
     if (is_corner_name(first_data->cells[0]))
         return first_data;
     Row *commented = commented_header(body, all, first_data);
-    return commented ? commented : heads_with_numbers(table, body, first_data) ? first_data : NULL;
+    return commented                                     ? commented
+           : heads_with_numbers(table, body, first_data) ? first_data
+                                                         : nullptr;
 }
 
 static bool continues_header(const Table *table, const Body *body, const Row *row) {
@@ -215,10 +217,10 @@ static Layout *find_in(Table *table, GPtrArray *all, const GPtrArray *rows, cons
                    "there is no header: the first row already holds numbers. Put a row of sample "
                    "names above them, starting with a cell \"gene\". The count files of single "
                    "samples must be joined into one table.");
-        return NULL;
+        return nullptr;
     }
     if (!check_short_header(table, body, rows, header, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Layout) layout = layout_new(take_row(all, header), is_short(body, header));
     size_t last_line = header->line, titles = 0;
     for (size_t r = 0; r < rows->len; r++) {
@@ -231,7 +233,7 @@ static Layout *find_in(Table *table, GPtrArray *all, const GPtrArray *rows, cons
         if (row->line > header->line && !continues_header(table, body, row))
             break;
         if (!table_check_row(table, row, error))
-            return NULL;
+            return nullptr;
         last_line = MAX(last_line, row->line);
         if (name_means(row->cells[0], MEANS_LABEL))
             g_ptr_array_add(layout->label_rows, take_row(all, row));
@@ -246,22 +248,22 @@ static Layout *find_in(Table *table, GPtrArray *all, const GPtrArray *rows, cons
                     table->name, titles, plural(titles), header->line);
     /* Where every row ends with empty cells, one that lost a cell would still fill the columns. */
     layout->least_cells = MAX(layout->least_cells, MIN(body->cell_count, header->count));
-    return table_skip_through(table, last_line, error) ? g_steal_pointer(&layout) : NULL;
+    return table_skip_through(table, last_line, error) ? g_steal_pointer(&layout) : nullptr;
 }
 
 Layout *layout_find(Table *table, GError **error) {
     g_autoptr(GPtrArray) all = table_preview(table, error);
     if (!all)
-        return NULL;
+        return nullptr;
     g_autoptr(GPtrArray) rows = rows_without_comments(all);
     if (rows->len == 0) {
         fail(error, ERROR_INVALID, "%s is empty: it holds no table.", table->name);
-        return NULL;
+        return nullptr;
     }
     const ReadLimits *limits = &table->options.limits;
     if (row_at(rows, rows->len - 1)->extent > limits->rows + limits->samples + MOST_ANNOTATIONS) {
         table_fail_limit(table, limits->samples, "samples", error);
-        return NULL;
+        return nullptr;
     }
     Body body = measure_body(rows, source_is_workbook(table->source));
     Layout *layout = find_in(table, all, rows, &body, error);

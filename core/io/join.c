@@ -78,7 +78,7 @@ static void choose_key(Join *join) {
 
 static bool fail_no_names(const Join *join, GError **error) {
     const Sheet *records = join->records;
-    const SheetColumn *likeliest = NULL;
+    const SheetColumn *likeliest = nullptr;
     for (size_t c = records->column_count; c-- > 0;)
         if (name_means(records->columns[c]->name, MEANS_SAMPLE) || (c == 0 && !likeliest))
             likeliest = records->columns[c];
@@ -131,7 +131,7 @@ static bool copy_column(const Join *join, const SheetColumn *from, GPtrArray *di
                             join->table->name, join->sheet->samples[match.sample], from->name,
                             known, join->records->samples[source], label,
                             join->records->samples[match.row]);
-            to->cells[match.sample] = NULL;
+            to->cells[match.sample] = nullptr;
             in_dispute = ever = true;
         }
     }
@@ -148,8 +148,8 @@ static void note_names(const Join *join, const GPtrArray *names, const char *wha
 }
 
 static void note_loose_matches(const Join *join) {
-    size_t counts[MATCH_KINDS] = {0};
-    Match examples[MATCH_KINDS] = {0};
+    size_t counts[MATCH_KINDS] = {};
+    Match examples[MATCH_KINDS] = {};
     for (size_t i = 0; i < join->matches->len; i++) {
         Match match = match_at(join->matches, i);
         if (starts_sample(join->matches, i) && counts[match.kind]++ == 0)
@@ -205,7 +205,7 @@ static bool fill(Join *join, GError **error) {
 
 Sheet *join_records(const Table *table, const Sheet *records, const char *const *samples,
                     size_t sample_count, GError **error) {
-    Join join = {table, records, NULL, g_array_new(FALSE, FALSE, sizeof(Match)),
+    Join join = {table, records, nullptr, g_array_new(FALSE, FALSE, sizeof(Match)),
                  sheet_new(samples, sample_count)};
     if (!fill(&join, error))
         g_clear_pointer(&join.sheet, sheet_free);

@@ -11,7 +11,7 @@ enum { MOST_COLUMNS = 5000 };
 Sheet *records_new(Table *table, size_t count, const char *unit, GError **error) {
     if (count > table->options.limits.rows) {
         table_fail_limit(table, table->options.limits.rows, "rows", error);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < count; i++)
@@ -22,10 +22,10 @@ Sheet *records_new(Table *table, size_t count, const char *unit, GError **error)
 SheetColumn *add_label_column(Table *table, Sheet *sheet, const char *name, GError **error) {
     if (sheet->column_count >= MOST_COLUMNS) {
         table_fail_limit(table, MOST_COLUMNS, "columns about the samples", error);
-        return NULL;
+        return nullptr;
     }
     if (!table_hold(table, sheet->sample_count * sizeof(char *), error))
-        return NULL;
+        return nullptr;
     name = *name ? name : "unnamed";
     size_t length = strlen(name), last = 0;
     for (size_t c = 0; c < sheet->column_count; c++) {
@@ -51,7 +51,7 @@ static bool is_missing_label(const char *text) {
 }
 
 void set_label(Sheet *sheet, SheetColumn *column, size_t sample, const char *value) {
-    sheet_set(sheet, column, sample, is_missing_label(value) ? NULL : value);
+    sheet_set(sheet, column, sample, is_missing_label(value) ? nullptr : value);
 }
 
 bool append_label(Table *table, Sheet *sheet, SheetColumn *column, size_t sample, const char *value,
@@ -59,7 +59,7 @@ bool append_label(Table *table, Sheet *sheet, SheetColumn *column, size_t sample
     const char *known = column->cells[sample];
     if (is_missing_label(value) || (known && strcmp(known, value) == 0))
         return true;
-    g_autofree char *joined = known ? g_strconcat(known, "; ", value, NULL) : g_strdup(value);
+    g_autofree char *joined = known ? g_strconcat(known, "; ", value, nullptr) : g_strdup(value);
     sheet_set(sheet, column, sample, joined);
     return table_hold(table, strlen(joined), error);
 }
@@ -89,7 +89,7 @@ static char *spelling_key(const char *label) {
 
 static void settle_spelling(Sheet *sheet, SheetColumn *column, Report *report) {
     g_autoptr(GArray) levels = sheet_levels(sheet, column);
-    g_autoptr(GHashTable) best = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) best = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < levels->len; i++) {
         Level *level = &g_array_index(levels, Level, i);
         g_autofree char *key = spelling_key(level->value);
@@ -152,16 +152,16 @@ static const char *supplied_label(const char *sample, Supplied which, Barcode *b
         [20] = "Control Analyte",
     };
     if (!barcode_parse(sample, barcode))
-        return NULL;
+        return nullptr;
     if (which == SUPPLIED_PATIENT)
         return barcode->patient;
-    return (size_t)barcode->type < G_N_ELEMENTS(types) ? types[barcode->type] : NULL;
+    return (size_t)barcode->type < G_N_ELEMENTS(types) ? types[barcode->type] : nullptr;
 }
 
 static void supply_column(Sheet *sheet, Supplied which, Report *report) {
     if (sheet_find(sheet, supplied_names[which]))
         return;
-    SheetColumn *column = NULL;
+    SheetColumn *column = nullptr;
     for (size_t s = 0; s < sheet->sample_count; s++) {
         Barcode barcode;
         const char *label = supplied_label(sheet->samples[s], which, &barcode);

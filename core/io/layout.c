@@ -36,7 +36,7 @@ const char *layout_name(const Layout *layout, size_t column) {
 }
 
 Tally tally_column(const GPtrArray *rows, size_t first_row, size_t column) {
-    Tally tally = {0};
+    Tally tally = {};
     for (size_t r = first_row; r < rows->len; r++) {
         const char *cell = row_cell(row_at(rows, r), column);
         CellKind kind = read_cell(cell, 0).kind;

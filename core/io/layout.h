@@ -13,14 +13,14 @@ typedef enum {
     ROLE_EMPTY,      /* has no name, and must hold nothing */
 } Role;
 
-#define NO_COLUMN G_MAXSIZE
+constexpr size_t NO_COLUMN = SIZE_MAX;
 
 typedef struct {
     Row *header;
     bool header_is_short;  /* it has no cell above the rows' names */
     GPtrArray *label_rows; /* of Row: further header rows, which say something about each column */
     bool samples_in_rows;
-    const char *last_line; /* how the line that must end the table starts, or NULL */
+    const char *last_line; /* how the line that must end the table starts, or nullptr */
     size_t stated_rows;    /* how many rows the file says it has, or 0 */
 
     size_t column_count;

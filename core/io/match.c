@@ -6,7 +6,7 @@
 #include "core/data/barcode.h"
 
 enum { LONGEST_NAME = 1024, MOST_SAMPLES_OF_PATIENT = 200 };
-#define AMBIGUOUS G_MAXSIZE
+constexpr size_t AMBIGUOUS = SIZE_MAX;
 
 struct Matcher {
     const char *const *samples;
@@ -80,16 +80,16 @@ static char *key_of(const char *name, MatchKind kind) {
     if (kind == MATCH_EXACT)
         return g_strdup(name);
     if (strlen(name) > LONGEST_NAME)
-        return NULL;
+        return nullptr;
     if (kind == MATCH_CASE)
         return text_key(name);
     if (kind == MATCH_MANGLED)
         return mangled(name);
     g_autofree char *stem = file_stem(name);
     if (kind == MATCH_FILE)
-        return *stem ? mangled(stem) : NULL;
+        return *stem ? mangled(stem) : nullptr;
     if (g_ascii_strncasecmp(stem, "GSM", 3) != 0 || !g_ascii_isdigit(stem[3]))
-        return NULL;
+        return nullptr;
     return g_strndup(stem + 3, strspn(stem + 3, "0123456789"));
 }
 
@@ -110,7 +110,7 @@ Matcher *matcher_new(const char *const *samples, size_t sample_count) {
     *matcher = (Matcher){samples, sample_count};
     for (MatchKind kind = 0; kind < MATCH_BARCODE; kind++) {
         GHashTable *keys = matcher->by_key[kind] =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
         for (size_t s = 0; s < sample_count; s++) {
             char *key = key_of(samples[s], kind);
             if (key)
@@ -164,7 +164,7 @@ static void match_by_key(Run *run, MatchKind kind) {
     g_autofree bool *contested = g_new0(bool, matcher->sample_count);
     for (size_t r = 0; r < run->count && g_hash_table_size(matcher->by_key[kind]) > 0; r++) {
         const char *name = run->names[r];
-        g_autofree char *key = name && !run->row_is_used[r] ? key_of(name, kind) : NULL;
+        g_autofree char *key = name && !run->row_is_used[r] ? key_of(name, kind) : nullptr;
         size_t number = key ? GPOINTER_TO_SIZE(g_hash_table_lookup(matcher->by_key[kind], key)) : 0;
         if (number == 0 || number == AMBIGUOUS || run->sample_is_matched[number - 1])
             continue;

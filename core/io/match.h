@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef enum {
     MATCH_EXACT,
@@ -29,7 +28,7 @@ void matcher_free(Matcher *matcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
 
 /* An array of Match, by sample and then by row. A sample has several where the sheet repeats it; a
- * row has several where it is a patient's. A name may be NULL. */
+ * row has several where it is a patient's. A name may be nullptr. */
 GArray *matcher_run(const Matcher *matcher, const char *const *names, size_t count);
 
 /* How many samples the names match. */

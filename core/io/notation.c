@@ -5,7 +5,7 @@
 Notation notation_expected(const Table *table, const GPtrArray *rows, const bool *is_value,
                            size_t column_count) {
     enum { MANY = 20 };
-    Notation notation = {0};
+    Notation notation = {};
     size_t hundreds = 0, thousands = 0;
     for (size_t r = 0; r < rows->len; r++) {
         for (size_t c = 0; c < column_count; c++) {

@@ -44,7 +44,7 @@ const char *scan_fraction(const char *start, const char *at, uint64_t digits, ch
         at = scan_digits(++start, &digits);
     long count = at - start, exponent = 0;
     if (count == 0 || count > MOST_DIGITS)
-        return NULL;
+        return nullptr;
     if (mark && *at == mark) {
         const char *fraction = ++at;
         at = scan_digits(fraction, &digits);
@@ -58,12 +58,12 @@ const char *scan_fraction(const char *start, const char *at, uint64_t digits, ch
         uint64_t power = 0;
         const char *end = scan_digits(first, &power);
         if (end == first || end - first > 3)
-            return NULL;
+            return nullptr;
         exponent += at[1] == '-' ? -(long)power : (long)power;
         at = end;
     }
     if (count > MOST_DIGITS || !scale_exactly(digits, exponent, value))
-        return NULL;
+        return nullptr;
     *value = copysign(*value, 0.5 - negative);
     return at;
 }
@@ -77,7 +77,7 @@ static bool is_one_of(const char *text, const char *const *words) {
 
 bool is_missing_word(const char *text) {
     static const char *const words[] = {"NA",  "NaN",  "null", "#N/A", "N/A", "<NA>",
-                                        "#NA", "-NaN", "n.a.", "#NV",  ".",   NULL};
+                                        "#NA", "-NaN", "n.a.", "#NV",  ".",   nullptr};
     return !*text || is_one_of(text, words);
 }
 
@@ -173,7 +173,7 @@ static bool read_unsigned(const char *text, char thousands, Reading *reading) {
 }
 
 Reading read_cell(const char *text, char thousands) {
-    static const char *const infinities[] = {"Inf", "Infinity", "1.#INF", "∞", NULL};
+    static const char *const infinities[] = {"Inf", "Infinity", "1.#INF", "∞", nullptr};
     size_t minus = *text == '-' ? 1 : strncmp(text, "\u2212", 3) == 0 ? 3 : 0;
     const char *rest = text + minus + (*text == '+');
     Reading reading = {CELL_NUMBER};

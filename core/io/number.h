@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -52,7 +51,7 @@ __attribute__((no_sanitize("thread"))) static inline const char *scan_digits(con
     }
 }
 
-/* The fast way for the usual spellings: returns the end of the number at `text`, or NULL where
+/* The fast way for the usual spellings: returns the end of the number at `text`, or nullptr where
  * read_cell must decide. `mark` is the decimal mark, or 0 to take whole numbers only. */
 static inline const char *scan_number(const char *text, char mark, char separator, double *value) {
     uint64_t digits = 0;

@@ -14,10 +14,10 @@ static const char sample_ids[] = "^(GSM\\d{3}|(TCGA|TARGET|GTEX)[-._]|[SED]RR\\d
                                  "patient|tumou?r|normal)[ _.-]?\\d+$)";
 
 static size_t count_matches(const char *pattern, const GPtrArray *names, const char **example) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, nullptr);
     size_t count = 0;
     for (size_t i = 0; i < names->len; i++)
-        if (g_regex_match(regex, names->pdata[i], 0, NULL) && count++ == 0)
+        if (g_regex_match(regex, names->pdata[i], 0, nullptr) && count++ == 0)
             *example = names->pdata[i];
     return count;
 }

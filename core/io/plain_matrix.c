@@ -10,7 +10,7 @@ static Matrix *transposed(const Matrix *rows, bool rows_are_named, GError **erro
     enum { TILE = 16 };
     Matrix *matrix = matrix_new(rows->sample_count, rows->gene_count, error);
     if (!matrix)
-        return NULL;
+        return nullptr;
     for (size_t g = 0; g < matrix->gene_count; g++)
         matrix->genes[g].id = matrix_text(matrix, rows->samples[g]);
     for (size_t s = 0; s < matrix->sample_count; s++) {
@@ -55,7 +55,7 @@ bool read_values(Table *table, Layout *layout, Task task, Study *study, GError *
         return false;
     if (layout->samples_in_rows)
         return read_turned(table, layout, task, study, error);
-    if (!(study->matrix = grid_read(table, layout, task, NULL, error)))
+    if (!(study->matrix = grid_read(table, layout, task, nullptr, error)))
         return false;
     Sheet *sheet = study->sheet = sheet_new(study->matrix->samples, study->matrix->sample_count);
     for (size_t r = 0; r < layout->label_rows->len; r++) {

@@ -47,7 +47,7 @@ static Sheet *by_rows(Table *table, const TextTable *text, GError **error) {
         SheetColumn *column =
             add_label_column(table, records, *name || c == 0 ? name : numbered, error);
         if (!column)
-            return NULL;
+            return nullptr;
         for (size_t r = 0; r < rows->len; r++)
             set_label(records, column, r, row_cell(row_at(rows, r), c));
     }
@@ -66,11 +66,11 @@ static Sheet *by_columns(Table *table, const TextTable *text, const Row *names, 
              "%s looks like an expression matrix, not a sample sheet. A sheet has a row for each "
              "sample, with its name and its stage.",
              table->name);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Sheet) records = records_new(table, text->column_count, "column", error);
     if (!records)
-        return NULL;
+        return nullptr;
     SheetColumn *key = sheet_add_column(records, "sample");
     for (size_t c = 1; c < text->column_count; c++)
         set_label(records, key, c, text->header ? text_table_name(text, c) : row_cell(names, c));
@@ -80,7 +80,7 @@ static Sheet *by_columns(Table *table, const TextTable *text, const Row *names, 
             continue;
         SheetColumn *column = add_label_column(table, records, row->cells[0], error);
         if (!column)
-            return NULL;
+            return nullptr;
         for (size_t c = 1; c < text->column_count; c++)
             set_label(records, column, c, row_cell(row, c));
     }
@@ -103,12 +103,12 @@ static bool names_run_across(const Matcher *matcher, const TextTable *text, cons
 Sheet *read_plain_records(Table *table, const char *const *samples, size_t sample_count,
                           GError **error) {
     g_autoptr(Matcher) matcher = matcher_new(samples, sample_count);
-    g_auto(TextTable) text = {0};
+    g_auto(TextTable) text = {};
     if (!text_table_read(table, names_a_sample, matcher, &text, error))
-        return NULL;
+        return nullptr;
     for (size_t r = 0; r < text.rows->len; r++)
         if (!table_check_row(table, row_at(text.rows, r), error))
-            return NULL;
+            return nullptr;
     const Row *top = text.header ? text.header : row_at(text.rows, 0);
     return names_run_across(matcher, &text, top) ? by_columns(table, &text, top, error)
                                                  : by_rows(table, &text, error);

@@ -10,13 +10,13 @@ static const Row *count_row(const GPtrArray *rows, size_t *count) {
     for (size_t r = 1; r < MIN(rows->len, 3); r++)
         if (row_at(rows, r)->extent == 1 && cell_to_count(row_at(rows, r)->cells[0], count))
             return row_at(rows, r);
-    return NULL;
+    return nullptr;
 }
 
 bool is_res(Table *table, GError **error) {
     size_t count;
     g_autoptr(GPtrArray) rows =
-        table_starts_with(table, "Description") ? table_preview(table, error) : NULL;
+        table_starts_with(table, "Description") ? table_preview(table, error) : nullptr;
     return rows && count_row(rows, &count) &&
            text_matches(row_cell(row_at(rows, 0), ACCESSION), "Accession");
 }

@@ -17,7 +17,7 @@ const char *closing_quote(const char *open, char separator) {
         } else if (!*after || *after == separator || *after == '\n' || *after == '\r') {
             return at;
         } else if (at[-1] != '\\') {
-            return NULL;
+            return nullptr;
         }
     }
 }
@@ -64,10 +64,10 @@ char *cut_cell(char **cursor, char separator) {
         start++;
     /* ="SEPT2" is how people keep a spreadsheet's hands off a name. */
     char *open = start + (start[0] == '=' && start[1] == '"');
-    char *close = *open == '"' ? (char *)closing_quote(open, separator) : NULL;
+    char *close = *open == '"' ? (char *)closing_quote(open, separator) : nullptr;
     bool quoted = close && *close;
     char *end = strchrnul(quoted ? close : start, separator);
-    *cursor = *end ? end + 1 : NULL;
+    *cursor = *end ? end + 1 : nullptr;
     if (quoted)
         return trim(open + 1, unescape(open + 1, close));
     /* GEO leaves the quotes inside a quoted text as they are. */
@@ -140,7 +140,7 @@ bool rows_are_numbered(const GPtrArray *rows, size_t first, size_t column) {
 
 bool cell_to_count(const char *text, size_t *count) {
     guint64 number;
-    if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &number, NULL))
+    if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &number, nullptr))
         return false;
     *count = number;
     return true;

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Where the cell that opens with the quote at `open` ends: at its closing quote; at the text's
- * final NUL if it never closes; NULL if the quote is just a character, as in `"Big" study`. */
+ * final NUL if it never closes; nullptr if the quote is just a character, as in `"Big" study`. */
 const char *closing_quote(const char *open, char separator);
 
 /* Cuts the cell at *cursor out of a line, in place, without its quotes and outer spaces. Moves
- * *cursor to the next cell, or to NULL after the last. A run of spaces is one separator. */
+ * *cursor to the next cell, or to nullptr after the last. A run of spaces is one separator. */
 char *cut_cell(char **cursor, char separator);
 
 /* Starts with #, and is not a spreadsheet's error such as #N/A. */

@@ -1,7 +1,5 @@
 #include "core/io/separator.h"
 
-#include <stdbool.h>
-
 /* A later rank is tried only when no earlier one is in a third of the lines. Within a rank the
  * steadier count wins, and a tie goes to the first: decimal commas can be as steady as semicolons.
  */
@@ -11,7 +9,7 @@ static const struct {
 } kinds[SEPARATOR_KINDS] = {{'\t', 0}, {';', 1}, {',', 1}, {' ', 2}, {'|', 2}};
 
 void separator_vote(SeparatorVotes *votes, const char *line, size_t length) {
-    size_t counts[256] = {0}, quotes = 0;
+    size_t counts[256] = {}, quotes = 0;
     for (size_t i = 0; i < length; i++)
         quotes += line[i] == '"';
     bool quoted = false;

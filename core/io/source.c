@@ -15,7 +15,7 @@ struct Source {
     Worksheet *worksheet;
     Unpacker *file;
     size_t file_size, unpacked;
-    GIConv converter; /* or NULL */
+    GIConv converter; /* or nullptr */
     char *pending;    /* read, and not yet converted */
     size_t pending_length;
 };

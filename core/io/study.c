@@ -36,7 +36,7 @@ static bool check_sample_names(const Matrix *matrix, const char *source, const c
 
 /* Adds the columns of `other` whose names the sheet does not have. */
 static void add_columns(Sheet *sheet, const Sheet *other) {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t c = 0; c < sheet->column_count; c++)
         g_hash_table_add(names, text_key(sheet->columns[c]->name));
     for (size_t c = 0; c < other->column_count; c++) {
@@ -53,7 +53,7 @@ static void add_columns(Sheet *sheet, const Sheet *other) {
 static char *header_stage(const char *name, GHashTable *earlier) {
     const char *dot = strrchr(name, '.');
     size_t number;
-    g_autofree char *stem = dot ? g_strndup(name, dot - name) : NULL;
+    g_autofree char *stem = dot ? g_strndup(name, dot - name) : nullptr;
     bool is_repeat = stem && g_ascii_isalpha(*stem) && cell_to_count(dot + 1, &number) &&
                      g_hash_table_contains(earlier, stem);
     return is_repeat ? g_steal_pointer(&stem) : g_strdup(name);
@@ -61,7 +61,7 @@ static char *header_stage(const char *name, GHashTable *earlier) {
 
 static void take_stages_from_header(Study *study) {
     Matrix *matrix = study->matrix;
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     g_autoptr(GPtrArray) stages = g_ptr_array_new_with_free_func(g_free);
     for (size_t s = 0; s < matrix->sample_count; s++) {
         char *stage = header_stage(matrix->samples[s], counts);
@@ -117,13 +117,13 @@ static Sheet *join_otherwise(const Table *table, const Sheet *records, const Stu
     const Matrix *matrix = study->matrix;
     const SheetColumn *titles = sheet_find(study->sheet, "title");
     for (size_t s = 0; titles && s < matrix->sample_count; s++)
-        titles = titles->cells[s] ? titles : NULL;
+        titles = titles->cells[s] ? titles : nullptr;
     if (titles && names_any(records, titles->cells, matrix->sample_count, 1)) {
         g_clear_error(error);
         g_autoptr(Sheet) titled =
             join_records(table, records, titles->cells, matrix->sample_count, error);
         if (!titled)
-            return NULL;
+            return nullptr;
         report_note(table->report, "%s names the samples by their titles.", table->name);
         Sheet *sheet = sheet_new(matrix->samples, matrix->sample_count);
         add_columns(sheet, titled);
@@ -137,17 +137,17 @@ static Sheet *join_otherwise(const Table *table, const Sheet *records, const Stu
         g_clear_error(error);
         fail_orientation("The matrix", "the sample sheet names its rows, not its columns", error);
     }
-    return NULL;
+    return nullptr;
 }
 
-/* `study` is NULL for a matrix that is already stored. */
+/* `study` is nullptr for a matrix that is already stored. */
 static Sheet *read_sheet(Table *table, const char *const *samples, size_t count, const Study *study,
                          GError **error) {
     if (is_cls(table, error))
         return read_cls(table, samples, count, error);
-    g_autoptr(Sheet) records = *error ? NULL : read_records(table, samples, count, error);
+    g_autoptr(Sheet) records = *error ? nullptr : read_records(table, samples, count, error);
     if (!records)
-        return NULL;
+        return nullptr;
     Sheet *sheet = join_records(table, records, samples, count, error);
     if (sheet || !study || names_any(records, samples, count, 1))
         return sheet;
@@ -203,24 +203,24 @@ bool study_finish(Study *study, Report *report, GError **error) {
 
 static bool read_files(InputFile matrix, InputFile samples, InputFile genes, ReadOptions options,
                        Task task, Report *report, Study *study, GError **error) {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(Table) table = table_open(matrix, &options, report, &failure);
     if (!table || !read_matrix(table, task, study, &failure))
         return pass_on_failure(matrix, g_steal_pointer(&failure), error);
     if (source_is_workbook(table->source))
-        options.worksheet = NULL;
+        options.worksheet = nullptr;
     if (samples.path) {
         g_autoptr(Table) labels = table_open(samples, &options, study->sheet_report, &failure);
         Sheet *sheet = labels ? read_sheet(labels, study->matrix->samples,
                                            study->matrix->sample_count, study, &failure)
-                              : NULL;
+                              : nullptr;
         if (!sheet)
             return pass_on_failure(samples, g_steal_pointer(&failure), error);
         put_sheet_first(study, sheet, &options);
         if (source_is_workbook(labels->source))
-            options.worksheet = NULL;
+            options.worksheet = nullptr;
     }
-    g_autoptr(Table) symbols = genes.path ? table_open(genes, &options, report, &failure) : NULL;
+    g_autoptr(Table) symbols = genes.path ? table_open(genes, &options, report, &failure) : nullptr;
     if (failure || (symbols && !read_genes_file(symbols, study->matrix, &failure)))
         return pass_on_failure(genes, g_steal_pointer(&failure), error);
     return true;
@@ -238,9 +238,9 @@ bool study_read(InputFile matrix, InputFile samples, InputFile genes, const Read
 
 Sheet *sheet_read(InputFile file, const char *const *samples, size_t sample_count,
                   const ReadOptions *options, Report *report, GError **error) {
-    GError *failure = NULL;
+    GError *failure = nullptr;
     g_autoptr(Table) table = table_open(file, options, report, &failure);
-    Sheet *sheet = table ? read_sheet(table, samples, sample_count, NULL, &failure) : NULL;
+    Sheet *sheet = table ? read_sheet(table, samples, sample_count, nullptr, &failure) : nullptr;
     if (sheet)
         finish_labels(sheet, report);
     else

@@ -7,7 +7,7 @@
 #include "core/data/sheet.h"
 
 typedef struct {
-    const char *path;  /* NULL when the file was not given */
+    const char *path;  /* nullptr when the file was not given */
     const char *name;  /* what the user calls it, for messages; the content decides the format */
     const char *field; /* the form field that its errors blame */
 } InputFile;
@@ -18,17 +18,17 @@ typedef struct {
 } ReadLimits;
 
 typedef struct {
-    const char *encoding;     /* NULL for UTF-8 */
-    const char *worksheet;    /* of a workbook, by name or number; NULL for the first */
-    const char *stage_column; /* NULL for the default */
+    const char *encoding;     /* nullptr for UTF-8 */
+    const char *worksheet;    /* of a workbook, by name or number; nullptr for the first */
+    const char *stage_column; /* nullptr for the default */
     bool samples_in_rows, header_is_stage;
     ReadLimits limits;
 } ReadOptions;
 
 typedef struct {
     Matrix *matrix;
-    Sheet *sheet; /* never NULL, but it may have no columns */
-    /* The notes that concern the sheet, and so lapse with it. The study's own; may be NULL. */
+    Sheet *sheet; /* never nullptr, but it may have no columns */
+    /* The notes that concern the sheet, and so lapse with it. The study's own; may be nullptr. */
     Report *sheet_report;
 } Study;
 
@@ -49,6 +49,6 @@ Sheet *sheet_read(InputFile file, const char *const *samples, size_t sample_coun
                   const ReadOptions *options, Report *report, GError **error);
 
 /* The column that holds the stages: `wanted`, else `stage`, else the sheet's only column of its
- * own. *column is NULL where there is no such default; only a missing `wanted` fails. */
+ * own. *column is nullptr where there is no such default; only a missing `wanted` fails. */
 bool sheet_stage_column(const Sheet *sheet, const char *wanted, const SheetColumn **column,
                         GError **error);

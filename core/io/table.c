@@ -49,7 +49,7 @@ bool table_fail_limit(const Table *table, size_t limit, const char *things, GErr
 }
 
 bool table_check_text(const Table *table, size_t line, const char *text, GError **error) {
-    if (g_utf8_validate(text, -1, NULL))
+    if (g_utf8_validate(text, -1, nullptr))
         return true;
     table_fail(table, line, error,
                "\"%.60s\" is not UTF-8 text. Save the file as UTF-8, or set `encoding` to the one "
@@ -215,23 +215,23 @@ bool table_next_line(Table *table, Line *line, GError **error) {
 }
 
 static Row *next_row(Table *table, GError **error) {
-    for (Line line = {0}; table_next_line(table, &line, error);) {
+    for (Line line = {}; table_next_line(table, &line, error);) {
         Row *row = row_new(line.text, line.length, line.number, table->separator);
         if (row->filled > 0)
             return row;
         row_free(row);
     }
-    return NULL;
+    return nullptr;
 }
 
 Row *table_next_row(Table *table, GError **error) {
     g_autoptr(Row) row = next_row(table, error);
     if (!row)
-        return NULL;
+        return nullptr;
     size_t text_size =
         (size_t)(row->cells[row->count - 1] - row->text) + strlen(row->cells[row->count - 1]);
     bool held = table_hold(table, sizeof(Row) + text_size + row->count * sizeof(char *), error);
-    return held ? g_steal_pointer(&row) : NULL;
+    return held ? g_steal_pointer(&row) : nullptr;
 }
 
 GPtrArray *table_rest(Table *table, GError **error) {
@@ -241,7 +241,7 @@ GPtrArray *table_rest(Table *table, GError **error) {
         if (rows->len - 1 > table->options.limits.rows)
             table_fail_limit(table, table->options.limits.rows, "rows", error);
     }
-    return *error ? NULL : g_steal_pointer(&rows);
+    return *error ? nullptr : g_steal_pointer(&rows);
 }
 
 static bool wants_more(const Table *table, size_t rows, size_t most_rows) {
@@ -265,7 +265,7 @@ GPtrArray *table_preview(Table *table, GError **error) {
         g_ptr_array_add(rows, row);
     }
     go_back(table, lines_read);
-    return *error ? NULL : g_steal_pointer(&rows);
+    return *error ? nullptr : g_steal_pointer(&rows);
 }
 
 bool table_skip_through(Table *table, size_t line, GError **error) {
@@ -280,10 +280,10 @@ bool table_starts_with(const Table *table, const char *prefix) {
 }
 
 static bool find_separator(Table *table, GError **error) {
-    SeparatorVotes votes = {0};
+    SeparatorVotes votes = {};
     table->pinned = table->next;
-    for (Line line = {0}; wants_more(table, votes.line_count, SEPARATOR_LINES) &&
-                          table_next_line(table, &line, error);)
+    for (Line line = {}; wants_more(table, votes.line_count, SEPARATOR_LINES) &&
+                         table_next_line(table, &line, error);)
         if (!is_comment(line.text))
             separator_vote(&votes, line.text, line.length);
     go_back(table, 0);
@@ -330,7 +330,7 @@ Table *table_open(InputFile file, const ReadOptions *options, Report *report, GE
                                          or_unlimited(given.line_bytes), or_unlimited(given.rows),
                                          or_unlimited(given.samples), or_unlimited(given.cells)};
     table->source = source_open(file, &table->options, report, error);
-    return table->source && start(table, error) ? g_steal_pointer(&table) : NULL;
+    return table->source && start(table, error) ? g_steal_pointer(&table) : nullptr;
 }
 
 void table_free(Table *table) {

@@ -1,8 +1,8 @@
 /* The one table reader under every format: it streams a file's lines, whatever their endings,
  * finds the separator, and enforces the limits on size.
  *
- * Here and in the rest of core/io's inner headers, `error` is never NULL: a function that also
- * returns false or NULL at the end of the file tells the two apart by *error. */
+ * Here and in the rest of core/io's inner headers, `error` is never nullptr: a function that also
+ * returns false or nullptr at the end of the file tells the two apart by *error. */
 #pragma once
 
 #include "core/io/row.h"
@@ -61,6 +61,6 @@ bool table_fail_limit(const Table *table, size_t limit, const char *things, GErr
 bool table_check_text(const Table *table, size_t line, const char *text, GError **error);
 bool table_check_row(const Table *table, const Row *row, GError **error);
 
-/* For core/io's public functions, whose `error` may be NULL: takes the failure, and lays it at the
- * door of the file's field. */
+/* For core/io's public functions, whose `error` may be nullptr: takes the failure, and lays it at
+ * the door of the file's field. */
 bool pass_on_failure(InputFile file, GError *failure, GError **error);

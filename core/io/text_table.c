@@ -73,10 +73,10 @@ static size_t first_table_row(const GPtrArray *rows, RowTest is_data, const void
 static Row *comment_above(const TextTable *text, const Row *row) {
     guint place = 0;
     g_ptr_array_find(text->all, row, &place);
-    Row *above = place > 0 ? row_at(text->all, place - 1) : NULL;
+    Row *above = place > 0 ? row_at(text->all, place - 1) : nullptr;
     return above && is_comment(above->cells[0]) && above->filled > 1 && above->extent >= row->extent
                ? above
-               : NULL;
+               : nullptr;
 }
 
 static void find_header(const Table *table, RowTest is_data, const void *context, TextTable *text) {

@@ -6,7 +6,7 @@
 typedef struct {
     GPtrArray *all;  /* owns the rows */
     GPtrArray *rows; /* those below the header */
-    Row *header;     /* NULL where the file has none */
+    Row *header;     /* nullptr where the file has none */
     bool header_is_short;
     size_t column_count;
 } TextTable;

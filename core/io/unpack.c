@@ -18,7 +18,7 @@ struct Unpacker {
 Unpacker *unpacker_open(const char *path, const char *name) {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return NULL;
+        return nullptr;
     Unpacker *unpacker = g_new0(Unpacker, 1);
     unpacker->name = name;
     unpacker->file = file;
@@ -46,7 +46,7 @@ void unpacker_rewind(Unpacker *unpacker) {
     unpacker->in_member = false;
 }
 
-/* Gives what is wrong with the file, or NULL. */
+/* Gives what is wrong with the file, or nullptr. */
 static const char *inflate_members(Unpacker *unpacker) {
     z_stream *stream = &unpacker->stream;
     while (stream->avail_out) {
@@ -57,7 +57,7 @@ static const char *inflate_members(Unpacker *unpacker) {
         /* bgzip ends a whole file with an empty member. */
         if (!stream->avail_in)
             return unpacker->in_member || (unpacker->is_bgzip && stream->total_out) ? "cut off"
-                                                                                    : NULL;
+                                                                                    : nullptr;
         /* Archives pad a file with zeros. */
         if (!unpacker->in_member && *stream->next_in == 0) {
             stream->next_in++;
@@ -71,11 +71,11 @@ static const char *inflate_members(Unpacker *unpacker) {
             return "damaged";
         unpacker->in_member = status == Z_OK;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool unpacker_read(Unpacker *unpacker, char *into, size_t room, size_t *length, GError **error) {
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (unpacker->is_gzip) {
         unpacker->stream.next_out = (unsigned char *)into;
         unpacker->stream.avail_out = room;

@@ -6,7 +6,7 @@
 
 typedef struct Unpacker Unpacker;
 
-/* NULL with errno set. `name` is for messages, and is not copied. */
+/* nullptr with errno set. `name` is for messages, and is not copied. */
 Unpacker *unpacker_open(const char *path, const char *name);
 void unpacker_free(Unpacker *unpacker);
 

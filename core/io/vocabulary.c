@@ -105,6 +105,6 @@ bool is_corner_name(const char *name) {
 int symbol_preference(const char *name) {
     static const char words[] = SYMBOL_WORDS;
     char word[LONGEST_NAME + 3];
-    const char *found = spell_as_word(name, word) ? strstr(words, word) : NULL;
+    const char *found = spell_as_word(name, word) ? strstr(words, word) : nullptr;
     return found ? (int)(found - words) + 1 : 0;
 }

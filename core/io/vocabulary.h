@@ -1,8 +1,6 @@
 /* What the name of a column or row says about it, whatever its case and punctuation. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum {
     MEANS_GENE = 1 << 0,       /* heads the genes' ids or symbols */
     MEANS_SYMBOL = 1 << 1,     /* see symbol_preference */

@@ -41,8 +41,8 @@ static char *keep(Reader *reader, const char *text) {
     return g_string_chunk_insert(reader->workbook->text, text);
 }
 
-static void start_relation(void *context, G_GNUC_UNUSED const char *element,
-                           const char **attributes, G_GNUC_UNUSED GError **error) {
+static void start_relation(void *context, [[maybe_unused]] const char *element,
+                           const char **attributes, [[maybe_unused]] GError **error) {
     Reader *reader = context;
     const char *type = xml_attribute(attributes, "Type");
     g_autofree char *path = g_canonicalize_filename(xml_attribute(attributes, "Target"), "/xl");
@@ -56,7 +56,7 @@ static void start_relation(void *context, G_GNUC_UNUSED const char *element,
 }
 
 static void start_listing(void *context, const char *element, const char **attributes,
-                          G_GNUC_UNUSED GError **error) {
+                          [[maybe_unused]] GError **error) {
     Reader *reader = context;
     const char *epoch = xml_attribute(attributes, "date1904");
     reader->workbook->counts_from_1904 |= *epoch == '1' || *epoch == 't';
@@ -85,7 +85,7 @@ static bool shows_date(const char *code) {
 }
 
 static void start_style(void *context, const char *element, const char **attributes,
-                        G_GNUC_UNUSED GError **error) {
+                        [[maybe_unused]] GError **error) {
     Reader *reader = context;
     size_t format = 0;
     cell_to_count(xml_attribute(attributes, "numFmtId"), &format);
@@ -102,8 +102,9 @@ static void start_style(void *context, const char *element, const char **attribu
     }
 }
 
-static void start_string(void *context, const char *element, G_GNUC_UNUSED const char **attributes,
-                         G_GNUC_UNUSED GError **error) {
+static void start_string(void *context, const char *element,
+                         [[maybe_unused]] const char **attributes,
+                         [[maybe_unused]] GError **error) {
     cell_text_mark(&((Reader *)context)->cell, element, true);
 }
 
@@ -112,7 +113,7 @@ static void add_to_string(void *context, const char *text, size_t length, GError
     cell_text_add(&reader->cell, text, length, reader->file.name, error);
 }
 
-static void end_string(void *context, const char *element, G_GNUC_UNUSED GError **error) {
+static void end_string(void *context, const char *element, [[maybe_unused]] GError **error) {
     Reader *reader = context;
     cell_text_mark(&reader->cell, element, false);
     if (strcmp(element, "si") == 0) {
@@ -127,7 +128,7 @@ static bool parse(Reader *reader, const char *member, size_t most_bytes, XmlHand
     g_autoptr(XmlPart) part =
         member ? xml_part_open(reader->file, member, MIN(most_bytes, reader->most_bytes), handlers,
                                reader, error)
-               : NULL;
+               : nullptr;
     while (part && xml_part_advance(part, error)) {
     }
     return !*error;
@@ -165,10 +166,10 @@ bool workbook_read(InputFile file, const ReadOptions *options, Report *report, W
                            .date_styles = g_byte_array_new(),
                            .text = g_string_chunk_new(1 << 16)};
     g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) date_formats = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) date_formats = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     Reader reader = {file,
                      options->limits.unpacked_bytes,
                      workbook,

@@ -31,7 +31,7 @@ static CellType cell_type(const Worksheet *sheet, const char *type, const char *
     if (*type && *type != 'n')
         return strcmp(type, "s") == 0 ? TYPE_SHARED : *type == 'b' ? TYPE_BOOLEAN : TYPE_TEXT;
     const GByteArray *dates = sheet->workbook.date_styles;
-    size_t number = *style ? strtoul(style, NULL, 10) : 0;
+    size_t number = *style ? strtoul(style, nullptr, 10) : 0;
     return number < dates->len && dates->data[number] ? TYPE_DATE : TYPE_NUMBER;
 }
 
@@ -82,7 +82,7 @@ static const char *number_text(const Worksheet *sheet, char text[NUMBER_TEXT_SIZ
         format_number(reading.value, text);
         return text;
     }
-    GDate date = {0};
+    GDate date = {};
     g_date_set_julian(&date, (guint32)reading.value + (sheet->workbook.counts_from_1904
                                                            ? DAY_OF_1904_01_01
                                                            : DAY_OF_1899_12_30));
@@ -159,8 +159,8 @@ static void end_element(void *context, const char *element, GError **error) {
 Worksheet *worksheet_open(InputFile file, const ReadOptions *options, Report *report,
                           GError **error) {
     Worksheet *sheet = g_new(Worksheet, 1);
-    *sheet = (Worksheet){file.name, .lines = g_string_new(NULL), .written_row = 1,
-                         .written_column = 1, .cell = {g_string_new(NULL)}};
+    *sheet = (Worksheet){file.name, .lines = g_string_new(nullptr), .written_row = 1,
+                         .written_column = 1, .cell = {g_string_new(nullptr)}};
     if (workbook_read(file, options, report, &sheet->workbook, error))
         sheet->part =
             xml_part_open(file, sheet->workbook.member, options->limits.unpacked_bytes,
@@ -170,7 +170,7 @@ Worksheet *worksheet_open(InputFile file, const ReadOptions *options, Report *re
     if (!*error)
         fail_damaged_workbook(file.name, "the worksheet is missing", error);
     worksheet_free(sheet);
-    return NULL;
+    return nullptr;
 }
 
 void worksheet_free(Worksheet *worksheet) {

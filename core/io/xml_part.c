@@ -63,8 +63,9 @@ static void on_text(void *data, const char *text, int length) {
 }
 
 /* A document type is where entities that expand without end are declared. */
-static void on_doctype(void *data, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED const char *system,
-                       G_GNUC_UNUSED const char *public, G_GNUC_UNUSED int has_subset) {
+static void on_doctype(void *data, [[maybe_unused]] const char *name,
+                       [[maybe_unused]] const char *system, [[maybe_unused]] const char *public,
+                       [[maybe_unused]] int has_subset) {
     XML_StopParser(((XmlPart *)data)->parser, XML_FALSE);
 }
 
@@ -76,7 +77,7 @@ static bool find_member(XmlPart *part, const char *path, const char *member, GEr
         status = archive_read_next_header(part->archive, &entry);
         if (status == ARCHIVE_EOF)
             return false;
-        const char *found = status >= ARCHIVE_WARN ? archive_entry_pathname(entry) : NULL;
+        const char *found = status >= ARCHIVE_WARN ? archive_entry_pathname(entry) : nullptr;
         if (found && g_ascii_strcasecmp(found, member) == 0) {
             part->size = (size_t)archive_entry_size(entry);
             return part->size <= part->most_bytes ||
@@ -89,17 +90,17 @@ static bool find_member(XmlPart *part, const char *path, const char *member, GEr
 XmlPart *xml_part_open(InputFile file, const char *member, size_t most_bytes, XmlHandlers handlers,
                        void *context, GError **error) {
     g_autoptr(XmlPart) part = g_new(XmlPart, 1);
-    *part = (XmlPart){file.name, archive_read_new(),      XML_ParserCreate(NULL), handlers,
+    *part = (XmlPart){file.name, archive_read_new(),      XML_ParserCreate(nullptr), handlers,
                       context,   .most_bytes = most_bytes};
     if (!part->archive || !part->parser) {
         fail_errno(error, "open the workbook");
-        return NULL;
+        return nullptr;
     }
     XML_SetUserData(part->parser, part);
     XML_SetElementHandler(part->parser, on_start, on_end);
     XML_SetCharacterDataHandler(part->parser, on_text);
     XML_SetStartDoctypeDeclHandler(part->parser, on_doctype);
-    return find_member(part, file.path, member, error) ? g_steal_pointer(&part) : NULL;
+    return find_member(part, file.path, member, error) ? g_steal_pointer(&part) : nullptr;
 }
 
 void xml_part_free(XmlPart *part) {

@@ -3,7 +3,7 @@
 
 #include "core/io/study.h"
 
-/* Names come without their namespace prefix. Any handler may be NULL, and one that sets *error
+/* Names come without their namespace prefix. Any handler may be nullptr, and one that sets *error
  * ends the parse. */
 typedef struct {
     void (*start)(void *context, const char *element, const char **attributes, GError **error);
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct XmlPart XmlPart;
 
-/* NULL without an error where the archive has no such member. */
+/* nullptr without an error where the archive has no such member. */
 XmlPart *xml_part_open(InputFile file, const char *member, size_t most_bytes, XmlHandlers handlers,
                        void *context, GError **error);
 void xml_part_free(XmlPart *part);

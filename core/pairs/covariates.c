@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* What is left of a vector is rounding error when it is this much shorter than the vector. */
-#define NEGLIGIBLE 1e-9
+constexpr double NEGLIGIBLE = 1e-9;
 
 enum { MOST_BLOCK_TERMS = 100 };
 

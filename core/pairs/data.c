@@ -8,9 +8,9 @@
 #include "core/stats/spread.h"
 
 /* For normal values. The mean absolute deviation stands in where the median one is 0. */
-#define SD_PER_MEAN_DEVIATION 1.2533
+constexpr double SD_PER_MEAN_DEVIATION = 1.2533;
 /* A median deviation this small beside the mean one is the rounding error of tied values. */
-#define LEAST_DEVIATION 1e-9
+constexpr double LEAST_DEVIATION = 1e-9;
 
 bool pair_sizes(const Design *design, size_t sizes[STAGES], Report *report, GError **error) {
     bool fits_blocks = false;
@@ -98,7 +98,7 @@ typedef struct {
     Covariates covariates[STAGES];
 } Filling;
 
-static void fill_gene(void *context, size_t gene, G_GNUC_UNUSED int worker) {
+static void fill_gene(void *context, size_t gene, [[maybe_unused]] int worker) {
     const Filling *filling = context;
     PairData *data = filling->data;
     const Design *design = data->observed.design;
@@ -133,7 +133,7 @@ static bool samples_init(Samples *samples, const Design *design, const Covariate
         samples->values = try_new(double, gene_count *count, error);
         return samples->values;
     }
-    samples->rising = try_new(uint32_t, gene_count * count, error);
+    samples->rising = try_new(uint32_t, gene_count *count, error);
     samples->places = try_new(Places, gene_count * count, error);
     return samples->rising && samples->places;
 }
@@ -149,21 +149,21 @@ PairData *pair_data_new(const Matrix *matrix, const Design *design, Correlation 
                         const Kernel *kernel, Task task, GError **error) {
     size_t genes = matrix->gene_count;
     if (!pair_check_genes(genes, error))
-        return NULL;
+        return nullptr;
     g_autoptr(PairData) data = g_new0(PairData, 1);
     data->kernel = kernel ? kernel : kernel_best();
     data->gene_count = genes;
-    if (!pair_sizes(design, data->sizes, NULL, error))
-        return NULL;
+    if (!pair_sizes(design, data->sizes, nullptr, error))
+        return nullptr;
     Filling filling = {data, matrix};
     for (int stage = 0; stage < STAGES; stage++)
         covariates_init(&filling.covariates[stage], design, stage);
-    bool ok = samples_init(&data->observed, design, NULL, genes, correlation, error) &&
+    bool ok = samples_init(&data->observed, design, nullptr, genes, correlation, error) &&
               samples_init(&data->pool, design, filling.covariates, genes, correlation, error) &&
               parallel_for(task, genes, fill_gene, &filling, error);
     for (int stage = 0; stage < STAGES; stage++)
         covariates_clear(&filling.covariates[stage]);
-    return ok ? g_steal_pointer(&data) : NULL;
+    return ok ? g_steal_pointer(&data) : nullptr;
 }
 
 void pair_data_free(PairData *data) {

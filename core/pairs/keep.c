@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 /* Two genes that never had a value above 0 in a shuffle still give a finite score. */
-#define LEAST_BAR 1e-9
+constexpr double LEAST_BAR = 1e-9;
 /* All cuts are worked out anew each time the wanted score has risen by this factor. */
-#define WORTH_RAISING 1.05
+constexpr double WORTH_RAISING = 1.05;
 
 double rule_score(const Rule *rule, size_t a, size_t b, size_t direction, double value) {
     double bar = MAX(rule->bars[a].of[direction], rule->bars[b].of[direction]);

@@ -34,7 +34,7 @@ typedef struct {
     void (*finish)(void *context, size_t slot, size_t index, const Labelling *labelling);
 } Keeper;
 
-/* NULL for the observed labelling. */
+/* nullptr for the observed labelling. */
 bool keep_pairs(const PairData *data, const Shuffles *shuffles, const Rule *rule, Keeper keeper,
                 Task task, GError **error);
 

@@ -20,7 +20,7 @@ const Kernel *kernel_at(size_t index) {
     for (size_t i = 0; i < G_N_ELEMENTS(kernels); i++)
         if (kernels[i]->is_supported() && index-- == 0)
             return kernels[i];
-    return NULL;
+    return nullptr;
 }
 
 const Kernel *kernel_best(void) {
@@ -39,7 +39,7 @@ const Kernel *kernel_find(const char *name, GError **error) {
     }
     g_autofree char *list = text_list(names, count, count);
     fail(error, ERROR_INVALID, "This processor has no kernel \"%s\". It runs %s.", name, list);
-    return NULL;
+    return nullptr;
 }
 
 const char *kernel_name(const Kernel *kernel) {

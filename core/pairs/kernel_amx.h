@@ -67,7 +67,7 @@ AMX static void configure_registers(void) {
         uint8_t palette, unused[15];
         uint16_t row_bytes[16];
         uint8_t rows[16];
-    } shapes = {1, {0}, {64, 64, 64, 64, 64, 64, 64, 64}, {16, 16, 16, 16, 16, 16, 16, 16}};
+    } shapes = {1, {}, {64, 64, 64, 64, 64, 64, 64, 64}, {16, 16, 16, 16, 16, 16, 16, 16}};
     _tile_loadconfig(&shapes);
 }
 
@@ -90,9 +90,9 @@ AMX static void amx_multiply(const int32_t *packed, const int32_t *stripe, size_
 #define EACH_PANEL(DO) DO(0, 5) DO(1, 6) DO(2, 7) DO(3, 5)
 #define CLEAR(sums, columns) _tile_zero(sums);
 #define ADD(sums, columns)                                                                         \
-    _tile_loadd(columns, stripe + word * STRIPE + (size_t)(sums)*PANEL, STRIPE_BYTES);             \
+    _tile_loadd(columns, stripe + word * STRIPE + (size_t)(sums) * PANEL, STRIPE_BYTES);           \
     _tile_dpbssd(sums, 4, columns);
-#define STORE(sums, columns) _tile_stored(sums, &products[0][(size_t)(sums)*PANEL], STRIPE_BYTES);
+#define STORE(sums, columns) _tile_stored(sums, &products[0][(size_t)(sums) * PANEL], STRIPE_BYTES);
     if (is_small(quads)) {
         multiply(packed, stripe, quads, products);
         return;

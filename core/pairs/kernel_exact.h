@@ -16,7 +16,7 @@ INLINE double total_of(const Doubles sums[STEP_VECTORS]) {
 }
 
 TARGET static double standardize(double *values, size_t count, size_t length, double *mean) {
-    Doubles sums[STEP_VECTORS] = {{0}}, squares[STEP_VECTORS] = {{0}};
+    Doubles sums[STEP_VECTORS] = {}, squares[STEP_VECTORS] = {};
     for (size_t i = 0; i < length; i += EXACT_STEP) {
         UNROLLED for (size_t v = 0; v < STEP_VECTORS; v++) {
             sums[v] += ((Doubles *)(values + i))[v];
@@ -43,7 +43,7 @@ INLINE void correlate_pair(const Vectors *vectors, size_t a, size_t b, double r[
     for (int stage = 0; stage < STAGES; stage++) {
         const double *x = vectors->values + a * vectors->stride + vectors->starts[stage];
         const double *y = vectors->values + b * vectors->stride + vectors->starts[stage];
-        Doubles sums[STEP_VECTORS] = {{0}};
+        Doubles sums[STEP_VECTORS] = {};
         for (size_t i = 0; i < vectors->lengths[stage]; i += EXACT_STEP) {
             UNROLLED for (size_t v = 0; v < STEP_VECTORS; v++) {
                 sums[v] += ((const Doubles *)(x + i))[v] * ((const Doubles *)(y + i))[v];
@@ -61,14 +61,14 @@ INLINE Doubles choose(DoubleBits mask, Doubles yes, Doubles no) {
 /* Fisher's z to within 1e-14. The C library's is slower, and its last bit depends on the machine.
  */
 INLINE Doubles fisher_lanes(Doubles r) {
-    const Doubles limit = MAX_CORRELATION - (Doubles){0};
+    const Doubles limit = MAX_CORRELATION - (Doubles){};
     r = choose((DoubleBits)(r > limit), limit, choose((DoubleBits)(r < -limit), -limit, r));
     /* (1 + r) / (1 - r) = m 2^k with m near 1; then z = k ln(2) / 2 + atanh((m - 1) / (m + 1)). */
     Doubles above = 1 + r, below = 1 - r;
     DoubleBits exponent = ((DoubleBits)above - (DoubleBits)below + (UINT64_C(2047) << 51)) >> 52;
     below *= (Doubles)(exponent << 52);
     Doubles k = (Doubles)(exponent | UINT64_C(0x433) << 52) - (0x1p52 + 1023);
-    Doubles t = (above - below) / (above + below), square = t * t, series = {0};
+    Doubles t = (above - below) / (above + below), square = t * t, series = {};
     UNROLLED for (int power = 19; power > 0; power -= 2) {
         series = series * square + 1.0 / power;
     }
@@ -92,7 +92,7 @@ INLINE void add_partners(const Vectors *vectors, const double *genes, size_t fir
     const double *partners = vectors->values + first_partner * vectors->stride;
     Doubles z[STAGES][PARTNERS][SIDE_BY_SIDE];
     for (int stage = 0; stage < STAGES; stage++) {
-        Doubles r[PARTNERS][SIDE_BY_SIDE] = {{{0}}};
+        Doubles r[PARTNERS][SIDE_BY_SIDE] = {};
         size_t start = vectors->starts[stage];
         for (size_t i = start; i < start + vectors->lengths[stage]; i++) {
             UNROLLED for (size_t n = 0; n < (size_t)PARTNERS * SIDE_BY_SIDE; n++) {
@@ -127,7 +127,7 @@ TARGET static void sum_partners(const Vectors *vectors, size_t first, double *sc
     for (size_t gene = 0; gene < PANEL; gene++)
         for (size_t i = 0; i < vectors->stride; i++)
             scratch[i * PANEL + gene] = vectors->values[(first + gene) * vectors->stride + i];
-    LaneSums lanes[PANEL / DOUBLE_LANES] = {0};
+    LaneSums lanes[PANEL / DOUBLE_LANES] = {};
     for (size_t partner = 0; partner < vectors->gene_count; partner += PARTNERS)
         for (size_t gene = 0; gene < PANEL; gene += (size_t)SIDE_BY_SIDE * DOUBLE_LANES)
             add_partners(vectors, scratch + gene, first + gene, partner,

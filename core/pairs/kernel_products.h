@@ -9,16 +9,16 @@
 
 #include <math.h>
 
-enum { NARROW_SUMS = sizeof((Sums){0}[0]) == 2, BLOCK_VECTORS = 2 };
+enum { NARROW_SUMS = sizeof((Sums){}[0]) == 2, BLOCK_VECTORS = 2 };
 enum { RUN_WORDS = NARROW_SUMS ? 64 / WORD_SAMPLES : 1 << 24, SAMPLE_BITS = 32 / WORD_SAMPLES };
 /* 181, less what rounding can add to the length of 32 values. */
-#define MAX_HALF_LENGTH 178.0F
+constexpr float MAX_HALF_LENGTH = 178.0F;
 /* With a finer unit, the product of two very long vectors could pass 32 bits. */
-#define LEAST_UNIT 0x1p-15F
+constexpr float LEAST_UNIT = 0x1p-15F;
 /* Adding this to a float leaves the nearest whole number in its lowest bits. */
-#define ROUNDER 0x1.8p23F
+constexpr float ROUNDER = 0x1.8p23F;
 /* Covers all the rounding of floats, here and in the screens. */
-#define FLOAT_SLACK 2e-5F
+constexpr float FLOAT_SLACK = 2e-5F;
 
 static inline size_t words_of(size_t quads) {
     return quads * (QUAD / WORD_SAMPLES);
@@ -35,11 +35,11 @@ INLINE Floats square_root(Floats values) {
 }
 
 INLINE Floats finest_unit(const float *values, size_t words) {
-    Floats peak = all_floats(LEAST_UNIT * LIMIT), longest = {0};
+    Floats peak = all_floats(LEAST_UNIT * LIMIT), longest = {};
     for (size_t run = 0; run < words; run += RUN_WORDS) {
-        Floats halves[2] = {{0}, {0}};
+        Floats halves[2] = {};
         for (size_t index = run; index < MIN(words, run + RUN_WORDS); index++) {
-            Floats highest = {0};
+            Floats highest = {};
             UNROLLED for (size_t i = 0; i < WORD_SAMPLES; i++) {
                 Floats value = floats_at(values + (index * WORD_SAMPLES + i) * PANEL);
                 highest = higher(highest, magnitude(value));
@@ -83,12 +83,12 @@ TARGET static void pack(const double *first, size_t stride, size_t quads, float 
     size_t words = words_of(quads);
     transpose(first, stride, quads, values);
     for (size_t lane = 0; lane < PANEL; lane += LANES) {
-        Floats unit = finest_unit(values + lane, words), steps = 1.0F / unit, missed = {0};
+        Floats unit = finest_unit(values + lane, words), steps = 1.0F / unit, missed = {};
         for (size_t run = 0; run < words; run += RUN_WORDS) {
-            Sums start = {0};
+            Sums start = {};
             for (size_t index = run; index < MIN(words, run + RUN_WORDS); index++) {
-                Bits word = {0};
-                Floats squares = {0};
+                Bits word = {};
+                Floats squares = {};
                 UNROLLED for (size_t i = 0; i < WORD_SAMPLES; i++) {
                     Floats value =
                         floats_at(values + (index * WORD_SAMPLES + i) * PANEL + lane) * steps;

@@ -106,7 +106,7 @@ typedef struct {
 INLINE Floats line_excess(Spot at, Variable x, Variable y) {
     const float *share = at.tile->constants;
     Floats both = x.spread[EARLY] * x.spread[LATE];
-    Floats slope[STAGES], doubt[STAGES], apart = {0}, variance = {0}, residual = {0};
+    Floats slope[STAGES], doubt[STAGES], apart = {}, variance = {}, residual = {};
     UNROLLED for (int stage = 0; stage < STAGES; stage++) {
         Floats r = product_at(at, stage) * unit_at(at, stage), margin = margin_at(at, stage);
         Floats factor = y.spread[stage] * x.spread[!stage], most = magnitude(r) + margin;

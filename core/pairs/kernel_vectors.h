@@ -20,11 +20,11 @@ typedef uint64_t DoubleBits VECTOR;
 
 /* Subtracting zero fills every lane, and costs nothing. */
 INLINE Floats all_floats(float value) {
-    return value - (Floats){0};
+    return value - (Floats){};
 }
 
 INLINE Words all_words(int32_t value) {
-    return value - (Words){0};
+    return value - (Words){};
 }
 
 INLINE Floats floats_at(const float *values) {

@@ -46,7 +46,7 @@ Labelling *labelling_new(const PairData *data, const Samples *samples, GError **
     size_t packed_bytes = labelling->panel_count * labelling->packed_stride * sizeof(int32_t);
     labelling->memory = try_new(char, exact_bytes + packed_bytes + CACHE_LINE, error);
     if (!labelling->memory)
-        return NULL;
+        return nullptr;
     vectors->values = (double *)round_up((uintptr_t)labelling->memory, CACHE_LINE);
     labelling->packed = (int32_t *)((char *)vectors->values + exact_bytes);
     return g_steal_pointer(&labelling);
@@ -143,7 +143,7 @@ static void fill_panel(Labelling *labelling, size_t panel, void *scratch) {
     size_t first = panel * PANEL, end = MIN(first + PANEL, vectors->gene_count);
     for (size_t gene = first; gene < end; gene++) {
         double *row = vectors->values + gene * vectors->stride;
-        labelling->moments[gene] = (Moments){0};
+        labelling->moments[gene] = (Moments){};
         if (labelling->samples->values)
             take_values(labelling, gene, row, labelling->moments[gene].mean);
         else
@@ -166,7 +166,7 @@ void labelling_fill_stripe(Labelling *labelling, size_t stripe) {
     g_aligned_free(scratch);
 }
 
-static void fill_step(void *labelling, size_t stripe, G_GNUC_UNUSED int worker) {
+static void fill_step(void *labelling, size_t stripe, [[maybe_unused]] int worker) {
     labelling_fill_stripe(labelling, stripe);
 }
 
@@ -174,6 +174,6 @@ Labelling *labelling_observed(const PairData *data, Task task, GError **error) {
     g_autoptr(Labelling) labelling = labelling_new(data, &data->observed, error);
     if (!labelling ||
         !parallel_for(task, labelling_stripe_count(labelling), fill_step, labelling, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&labelling);
 }

@@ -13,9 +13,9 @@ size_t maxima_depth(double alpha, size_t permutations, GError **error) {
 }
 
 Maxima *maxima_new(size_t gene_count, size_t depth, GError **error) {
-    double *heaps = try_new(double, gene_count *MAX_DIRECTIONS *depth, error);
+    double *heaps = try_new(double, gene_count * MAX_DIRECTIONS * depth, error);
     Maxima maxima = {gene_count, 0, depth, heaps};
-    return heaps ? g_memdup2(&maxima, sizeof maxima) : NULL;
+    return heaps ? g_memdup2(&maxima, sizeof maxima) : nullptr;
 }
 
 void maxima_free(Maxima *maxima) {
@@ -91,8 +91,8 @@ static bool visit_pair(void *context, const Visit *visit) {
     return raised;
 }
 
-static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index,
-                           G_GNUC_UNUSED const Labelling *labelling) {
+static void finish_shuffle(void *context, size_t slot, [[maybe_unused]] size_t index,
+                           [[maybe_unused]] const Labelling *labelling) {
     Pass *pass = context;
     Maxima *maxima = pass->maxima;
     for (size_t i = 0; i < pass->width; i++) {

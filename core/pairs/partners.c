@@ -9,7 +9,7 @@ typedef struct {
     PartnerSums *sums;
 } Summing;
 
-static void sum_panel(void *context, size_t step, G_GNUC_UNUSED int worker) {
+static void sum_panel(void *context, size_t step, [[maybe_unused]] int worker) {
     const Summing *summing = context;
     size_t panel = summing->first + step;
     const Labelling *labelling = summing->labelling;
@@ -30,5 +30,5 @@ bool sum_partners_of_panels(const PairData *data, size_t first, size_t end, Part
 PartnerSums *sum_partners_of_all(const PairData *data, Task task, GError **error) {
     g_auto(Ledger) ledger = {data};
     return ledger_complete(&ledger, PASS_PARTNERS, task, error) ? g_steal_pointer(&ledger.sums)
-                                                                : NULL;
+                                                                : nullptr;
 }

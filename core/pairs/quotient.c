@@ -7,9 +7,9 @@
 #include <math.h>
 
 /* In standard deviations: the integrals ignore what lies beyond. */
-#define REACH 9.0
+constexpr double REACH = 9.0;
 /* Asked of the error estimate, which overstates the error by orders of magnitude. */
-#define TOLERANCE 1e-6
+constexpr double TOLERANCE = 1e-6;
 enum { MAX_HALVINGS = 16 };
 
 typedef enum { BEYOND, ABOVE, DENSITY } Wanted;

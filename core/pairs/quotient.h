@@ -10,7 +10,7 @@ typedef struct {
 } Quotient;
 
 /* Genes that are copies of each other, or constant, would give a null without any width. */
-#define LEAST_SD 1e-6
+constexpr double LEAST_SD = 1e-6;
 
 /* The chance of a quotient at least this large in size. */
 double quotient_beyond(const Quotient *quotient, double size);

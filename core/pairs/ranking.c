@@ -7,7 +7,7 @@
 /* The grid has 2^12 steps in each doubling of the score, from 1 to 2^24. A positive double's bits
  * rise with its value, so a score's cell is its leading bits. */
 enum { GRID_SHIFT = 52 - 12, GRID_CELLS = 24 << 12 };
-#define BITS_OF_ONE (UINT64_C(1023) << 52)
+constexpr uint64_t BITS_OF_ONE = UINT64_C(1023) << 52;
 
 static size_t cell_of(double score) {
     uint64_t bits;
@@ -27,7 +27,7 @@ typedef struct {
     _Atomic uint64_t *cells; /* for each, its gains and its losses */
 } Observing;
 
-static double keep_observed(void *context, G_GNUC_UNUSED const Visit *visit, const Kept *kept) {
+static double keep_observed(void *context, [[maybe_unused]] const Visit *visit, const Kept *kept) {
     Observing *observing = context;
     observing->cells[cell_of(kept->score) * 2 + kept->is_loss]++;
     shortlist_offer(&observing->best, kept);
@@ -70,12 +70,12 @@ Ranking *ranking_observe(const PairData *data, const Rule *rule, size_t max_pair
     g_autofree _Atomic uint64_t *cells = g_new0(_Atomic uint64_t, (size_t)2 * GRID_CELLS);
     Observing observing = {.cells = cells};
     shortlist_init(&observing.best, max_pairs);
-    bool ok = keep_pairs(data, NULL, rule, (Keeper){&observing, keep_observed}, task, error) &&
+    bool ok = keep_pairs(data, nullptr, rule, (Keeper){&observing, keep_observed}, task, error) &&
               shortlist_finish(&observing.best, error);
     ranking->stored = observing.best.count;
     ranking->pairs = g_steal_pointer(&observing.best.items);
     shortlist_clear(&observing.best);
-    return ok && set_levels(ranking, cells, error) ? g_steal_pointer(&ranking) : NULL;
+    return ok && set_levels(ranking, cells, error) ? g_steal_pointer(&ranking) : nullptr;
 }
 
 enum { QUEUE = 1023 };

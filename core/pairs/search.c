@@ -9,7 +9,7 @@ void found_clear(Found *found) {
     g_free(found->bars);
     ranking_free(found->ranking);
     g_free(found->details);
-    *found = (Found){0};
+    *found = (Found){};
 }
 
 Bars *equal_bars(size_t gene_count, double bar) {
@@ -26,7 +26,7 @@ typedef struct {
     Found *found;
 } Describing;
 
-static void describe_rows(void *context, size_t step, G_GNUC_UNUSED int worker) {
+static void describe_rows(void *context, size_t step, [[maybe_unused]] int worker) {
     const Describing *describing = context;
     const Statistic *statistic = describing->statistic;
     const Maxima *maxima = describing->maxima;

@@ -15,7 +15,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, found_clear)
 
 typedef struct {
     const Statistic *statistic;
-    const Bars *bars; /* by gene; NULL to set them by Westfall and Young's shuffles */
+    const Bars *bars; /* by gene; nullptr to set them by Westfall and Young's shuffles */
     bool skipped[MAX_DIRECTIONS];
 } Search;
 

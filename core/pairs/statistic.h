@@ -39,7 +39,7 @@ struct Statistic {
     Screen screen;
     double constants[STAGES];
     /* A cut that the screen passes wherever the value exceeds `bar`. It never falls as the bar
-     * rises. NULL when that is the bar itself. */
+     * rises. nullptr when that is the bar itself. */
     double (*cut)(const Statistic *statistic, size_t direction, double bar);
 };
 
@@ -56,10 +56,10 @@ static inline Details statistic_details(const Statistic *statistic, const Pair *
 
 /* Two values this close, in proportion, count as equal: a shuffle that happens to restore the
  * observed labels gives the observed values but for rounding. */
-#define TIE 1e-9
+constexpr double TIE = 1e-9;
 
 /* A denominator counts as at least this, in z. */
-#define LEAST_FLOOR 1e-6
+constexpr double LEAST_FLOOR = 1e-6;
 
 /* Of Fisher's z. */
 static inline double standard_error(size_t sample_count) {

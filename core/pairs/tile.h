@@ -26,7 +26,7 @@ enum {
 };
 
 /* Correlations are clipped to this size before Fisher's transformation. */
-#define MAX_CORRELATION 0.999999
+constexpr double MAX_CORRELATION = 0.999999;
 
 /* What the screens know about the genes of a panel. */
 typedef struct {
@@ -51,7 +51,7 @@ static inline double squared_slope(double cut, double floor) {
 }
 
 typedef struct {
-    _Alignas(CACHE_LINE) int32_t products[STAGES][PANEL][STRIPE];
+    alignas(CACHE_LINE) int32_t products[STAGES][PANEL][STRIPE];
     Traits columns[STRIPE_PANELS];
     float column_cuts[MAX_DIRECTIONS][STRIPE];
     float row_cuts[MAX_DIRECTIONS][PANEL];

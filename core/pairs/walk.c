@@ -4,9 +4,9 @@
 
 enum { MAX_SLOTS = 64, SLOT_BUDGET = 64 << 20 };
 /* Pairs times samples that make the start of a thread worth its cost. */
-#define WORK_PER_THREAD 2e9
+constexpr double WORK_PER_THREAD = 2e9;
 /* Beyond any cut that matters, and still finite when a screen multiplies it. */
-#define MAX_CUT 1e18
+constexpr double MAX_CUT = 1e18;
 
 size_t walk_slots(size_t gene_count, size_t sample_count, int threads) {
     double work = (double)pair_count(gene_count) * (double)(sample_count + 64);
@@ -159,7 +159,7 @@ static void sweep_stripe(void *context, size_t index, int worker) {
         g_aligned_free(columns[stage]);
 }
 
-static void fill_stripe(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void fill_stripe(void *context, size_t index, [[maybe_unused]] int worker) {
     const Batch *batch = context;
     labelling_fill_stripe(batch->labellings[index / batch->stripe_count],
                           index % batch->stripe_count);

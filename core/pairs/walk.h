@@ -32,13 +32,13 @@ typedef struct {
      * whether it raised a cut. */
     bool (*visit)(void *context, const Visit *visit);
     /* Called by the walk's own caller's thread before and after each labelling, in their order.
-     * `index` counts from the first of the range. `finish` may be NULL. */
+     * `index` counts from the first of the range. `finish` may be nullptr. */
     void (*begin)(void *context, size_t slot);
     void (*finish)(void *context, size_t slot, size_t index, const Labelling *labelling);
 } Walk;
 
 size_t walk_slots(size_t gene_count, size_t sample_count, int threads);
-/* NULL for the observed labelling. */
+/* nullptr for the observed labelling. */
 bool walk_pairs(const PairData *data, const Shuffles *shuffles, const Walk *walk, Task task,
                 GError **error);
 

@@ -9,9 +9,9 @@ enum { LISTED_VALUES = 30, LISTED_IN_NOTES = 6 };
 typedef struct {
     const Sheet *sheet;
     const DesignRequest *request;
-    const SheetColumn *labels; /* or NULL */
+    const SheetColumn *labels; /* or nullptr */
     GStrv counts_as;           /* by sample: the key of the listed label that it has, or "" */
-    const char **reasons;      /* by sample: why it is left out, or NULL */
+    const char **reasons;      /* by sample: why it is left out, or nullptr */
     size_t *stages;            /* by sample: MAX_STAGES until a stage takes it */
     GStringChunk *text;
 } Sorter;
@@ -128,7 +128,7 @@ static void add_keys(GHashTable *keys, GStrv texts) {
 }
 
 static GHashTable *key_set_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 }
 
 /* Finds the listed label that each sample has, and refuses one that no sample has. */
@@ -138,7 +138,7 @@ static bool match_labels(Sorter *sorter, GError **error) {
     for (size_t k = 0; k < sorter->request->stages->len; k++)
         add_keys(listed, rule_at(sorter, k)->labels);
     for (size_t s = 0; s < sorter->sheet->sample_count; s++) {
-        const char *label = sorter->labels ? sorter->labels->cells[s] : NULL;
+        const char *label = sorter->labels ? sorter->labels->cells[s] : nullptr;
         char *key = sorter->counts_as[s] = text_key(label ? label : "");
         while (*key && !g_hash_table_contains(listed, key))
             if (!to_parent_stage(key))
@@ -167,7 +167,7 @@ static bool test_conditions(const Sheet *sheet, const GArray *conditions, const 
         g_autoptr(GHashTable) found = key_set_new();
         add_keys(allowed, condition->values);
         for (size_t s = 0; s < sheet->sample_count; s++) {
-            g_autofree char *key = column->cells[s] ? text_key(column->cells[s]) : NULL;
+            g_autofree char *key = column->cells[s] ? text_key(column->cells[s]) : nullptr;
             if (key && g_hash_table_contains(allowed, key))
                 g_hash_table_add(found, g_steal_pointer(&key));
             else if (!failed[s])
@@ -199,8 +199,8 @@ static bool exclude_named(Sorter *sorter, GError **error) {
     for (const char *const *name = sorter->request->exclude_samples; name && *name; name++) {
         g_autofree char *trimmed = g_strstrip(g_strdup(*name));
         void *place;
-        if (!g_hash_table_lookup_extended(places, *name, NULL, &place) &&
-            !g_hash_table_lookup_extended(places, trimmed, NULL, &place))
+        if (!g_hash_table_lookup_extended(places, *name, nullptr, &place) &&
+            !g_hash_table_lookup_extended(places, trimmed, nullptr, &place))
             return fail_field(error, "exclude_samples",
                               "exclude_samples: the data set has no sample \"%s\". The nearest "
                               "name is \"%s\".",
@@ -256,7 +256,7 @@ static int compare_names(const void *a, const void *b, void *names) {
 
 /* `3 because ...; 1 because ...` of the samples left out of one stage, or of all (SIZE_MAX). */
 static char *tally_reasons(const Sorter *sorter, const size_t *by_name, size_t stage) {
-    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) counts = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
     for (size_t i = 0; i < sorter->sheet->sample_count; i++) {
         void *reason = (void *)sorter->reasons[by_name[i]];
@@ -303,7 +303,7 @@ static void note_substages(const Sorter *sorter, const Design *design, Report *r
             continue;
         const char *label = sorter->labels->cells[s];
         if (!text_matches(label, sorter->counts_as[s]) &&
-            !g_ptr_array_find_with_equal_func(substages, label, g_str_equal, NULL))
+            !g_ptr_array_find_with_equal_func(substages, label, g_str_equal, nullptr))
             g_ptr_array_add(substages, (void *)label);
     }
     g_autofree char *list =
@@ -326,7 +326,7 @@ static void report_left_out(const Sorter *sorter, const size_t *by_name, size_t 
 
 static Design *make_design(const Sorter *sorter, size_t least, Report *report, GError **error) {
     size_t count = sorter->sheet->sample_count, stage_count = sorter->request->stages->len;
-    size_t sizes[MAX_STAGES] = {0}, filled[MAX_STAGES] = {0};
+    size_t sizes[MAX_STAGES] = {}, filled[MAX_STAGES] = {};
     g_autofree size_t *by_name = g_new(size_t, count);
     for (size_t s = 0; s < count; s++) {
         by_name[s] = s;
@@ -336,7 +336,7 @@ static Design *make_design(const Sorter *sorter, size_t least, Report *report, G
     g_qsort_with_data(by_name, (int)count, sizeof(size_t), compare_names, sorter->sheet->samples);
     for (size_t k = 0; k < stage_count; k++)
         if (!check_size(sorter, by_name, k, sizes[k], least, error))
-            return NULL;
+            return nullptr;
 
     Design *design = design_from_sizes(sizes, stage_count);
     for (size_t k = 0; k < stage_count; k++) {
@@ -365,12 +365,12 @@ Design *assign_stages(const Sheet *sheet, const DesignRequest *request, const GP
     if (request->stage_column) {
         sorter.labels = sheet_require(sheet, request->stage_column, "stage_column", error);
         if (!sorter.labels)
-            return NULL;
+            return nullptr;
     }
     if (!check_rules(&sorter, error) || !match_labels(&sorter, error) ||
         !exclude_named(&sorter, error) || !apply_where(&sorter, error) ||
         !apply_rules(&sorter, error))
-        return NULL;
+        return nullptr;
     for (size_t c = 0; needed && c < needed->len; c++) {
         const SheetColumn *column = needed->pdata[c];
         for (size_t s = 0; s < count; s++)

@@ -23,8 +23,8 @@ typedef struct {
 
 /* Pearson's chi-square, and Cramér's V squared. */
 static void test_categories(const Design *design, const size_t *codes, size_t levels, Tie *tie) {
-    g_autofree double(*table)[MAX_STAGES + 1] = g_malloc0_n(levels, sizeof *table);
-    double sizes[MAX_STAGES] = {0}, total = 0, statistic = 0, stages = 0, cells = 0;
+    g_autofree double (*table)[MAX_STAGES + 1] = g_malloc0_n(levels, sizeof *table);
+    double sizes[MAX_STAGES] = {}, total = 0, statistic = 0, stages = 0, cells = 0;
     for (size_t p = 0; p < design->sample_count; p++) {
         if (codes[p] == NO_LEVEL)
             continue;
@@ -99,7 +99,7 @@ static void add_named(GHashTable *columns, const Sheet *sheet, const char *name)
 
 /* The columns that the request already takes into account. */
 static GHashTable *columns_in_use(const Sheet *sheet, const DesignRequest *request) {
-    GHashTable *columns = g_hash_table_new(NULL, NULL);
+    GHashTable *columns = g_hash_table_new(nullptr, nullptr);
     add_named(columns, sheet, request->stage_column);
     add_named(columns, sheet, request->blocks);
     for (const char *const *name = request->covariates; name && *name; name++)
@@ -144,7 +144,7 @@ static void note_ties(const Design *design, const Sheet *sheet, GHashTable *skip
 
 static void note_patients(const Design *design, const Sheet *sheet, const SheetColumn *column,
                           Report *report) {
-    g_auto(GStrv) patients = sheet_patients(sheet, NULL, NULL);
+    g_auto(GStrv) patients = sheet_patients(sheet, nullptr, nullptr);
     g_autofree size_t *codes = g_new(size_t, design->sample_count);
     size_t count = code_levels(design, (const char **)patients, codes), repeated = 0, paired = 0;
     g_autofree size_t *samples = g_new0(size_t, count);

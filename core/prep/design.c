@@ -21,14 +21,14 @@ Design *design_from_sizes(const size_t *sizes, size_t stage_count) {
 }
 
 Design *design_subset(const Design *design, const size_t *positions, size_t count) {
-    size_t sizes[MAX_STAGES] = {0};
+    size_t sizes[MAX_STAGES] = {};
     for (size_t i = 0; i < count; i++)
         sizes[design_stage_of(design, positions[i])]++;
     Design *part = design_from_sizes(sizes, design->stage_count);
     g_strfreev(part->stage_names);
     part->stage_names = g_strdupv(design->stage_names);
     part->block_count = design->block_count;
-    part->blocks = design->blocks ? g_new(size_t, count) : NULL;
+    part->blocks = design->blocks ? g_new(size_t, count) : nullptr;
     part->covariate_count = design->covariate_count;
     part->covariates = g_new(double, design->covariate_count *count);
     for (size_t i = 0; i < count; i++) {

@@ -17,11 +17,11 @@ typedef struct {
 
 typedef struct {
     char *name;
-    GStrv labels;  /* NULL takes any label, or none: `where` alone selects */
-    GArray *where; /* of Condition, or NULL */
+    GStrv labels;  /* nullptr takes any label, or none: `where` alone selects */
+    GArray *where; /* of Condition, or nullptr */
 } StageRule;
 
-/* Whatever is NULL was not asked for. */
+/* Whatever is nullptr was not asked for. */
 typedef struct {
     const char *stage_column;
     const GArray *stages; /* of StageRule, earliest first */
@@ -39,7 +39,7 @@ typedef struct {
     size_t stage_sizes[MAX_STAGES];
     size_t stage_starts[MAX_STAGES + 1];
     size_t *columns; /* by position: the sample's index in the sheet and the stored matrix */
-    size_t *blocks;  /* by position: a number below block_count. NULL without blocks */
+    size_t *blocks;  /* by position: a number below block_count. nullptr without blocks */
     size_t block_count;
     size_t covariate_count; /* terms: one for a numeric column, one less than its levels for text */
     double *covariates;     /* covariate_count rows of sample_count values */

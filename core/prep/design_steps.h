@@ -4,13 +4,13 @@
 #include "core/prep/design.h"
 
 /* design_assign, also leaving out each sample that has no cell in one of `needed`, an array of
- * SheetColumn * or NULL. */
+ * SheetColumn * or nullptr. */
 Design *assign_stages(const Sheet *sheet, const DesignRequest *request, const GPtrArray *needed,
                       Report *report, GError **error);
 
 /* Numbers a column's values in order of first appearance among the design's positions. `codes` gets
  * one for each position, NO_LEVEL for an empty cell. Returns how many there are. */
-#define NO_LEVEL SIZE_MAX
+constexpr size_t NO_LEVEL = SIZE_MAX;
 size_t code_levels(const Design *design, const char *const *cells, size_t *codes);
 /* Reads a column as numbers, by position: NAN for an empty cell and for text. Returns how many
  * cells hold text. */

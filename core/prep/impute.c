@@ -112,7 +112,7 @@ static bool allocate_screen(Imputation *work, GError **error) {
     work->tiles = try_new(Line, (work->tile_count + workers) * work->tile_lines, error);
     work->nearest = try_new(Nearest, workers * work->most_gaps, error);
     work->bounds = try_new(Line, workers * 2 * TILE, error);
-    return work->bounds != NULL;
+    return work->bounds != nullptr;
 }
 
 /* The tile in storage place `place`, for the first of the `left` rows at `rows`. */
@@ -142,7 +142,7 @@ static void fill_tile(const Imputation *work, Tile tile) {
     }
 }
 
-static void index_tile(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void index_tile(void *context, size_t index, [[maybe_unused]] int worker) {
     const Imputation *work = context;
     Tile tile = candidate_tile(work, index);
     for (size_t g = index * TILE; g < index * TILE + tile.count; g++) {
@@ -193,7 +193,7 @@ static double square_or_zero(double difference) {
 static double sum_squared_differences(const Imputation *work, size_t a, size_t b) {
     enum { SUMS = 4 };
     const double *x = matrix_row(work->matrix, a), *y = matrix_row(work->matrix, b);
-    double sums[SUMS] = {0}, rest = 0, per_unit = 1 / work->unit;
+    double sums[SUMS] = {}, rest = 0, per_unit = 1 / work->unit;
     size_t s = 0, width = work->matrix->sample_count;
     for (; s + SUMS <= width; s += SUMS)
 #pragma GCC unroll 2
@@ -300,7 +300,7 @@ static void impute_tile(void *context, size_t index, int worker) {
             nearest[i].distances[n] = INFINITY;
             nearest[i].values[n] = NAN;
         }
-    for (size_t c = 0; c < work->tile_count && task_continues(work->task, NULL); c++)
+    for (size_t c = 0; c < work->tile_count && task_continues(work->task, nullptr); c++)
         compare_tiles(work, targets, candidate_tile(work, c),
                       work->bounds + (size_t)worker * 2 * TILE, nearest);
     for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@
 /* Below this many rows, a few genes can move a sample's total. */
 enum { SMALL_PANEL = 200 };
 
-static void to_quantiles(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t sample,
+static void to_quantiles([[maybe_unused]] void *context, [[maybe_unused]] size_t sample,
                          const Ranked *sorted, size_t present, double *column) {
     for (size_t start = 0, end; start < present; start = end) {
         end = tie_end(sorted, present, start);
@@ -17,7 +17,7 @@ static void to_quantiles(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t sampl
 }
 
 bool uniformize(Matrix *matrix, Task task, GError **error) {
-    return rewrite_sorted_samples(matrix, task, to_quantiles, NULL, error);
+    return rewrite_sorted_samples(matrix, task, to_quantiles, nullptr, error);
 }
 
 typedef struct {
@@ -64,7 +64,7 @@ typedef struct {
 } Medians;
 
 static void find_median(void *context, size_t sample, const Ranked *sorted, size_t present,
-                        G_GNUC_UNUSED double *column) {
+                        [[maybe_unused]] double *column) {
     ((Medians *)context)->medians[sample] = sorted_quantile(sorted, present, 0.5);
 }
 

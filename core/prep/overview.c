@@ -26,7 +26,7 @@ typedef struct {
 } Inspection;
 
 static void describe_sample(void *context, size_t sample, const Ranked *sorted, size_t present,
-                            G_GNUC_UNUSED double *column) {
+                            [[maybe_unused]] double *column) {
     const Inspection *work = context;
     SampleOverview *described = &work->overview->samples[sample];
     for (size_t i = 0; i < G_N_ELEMENTS(described->quartiles); i++)
@@ -133,10 +133,10 @@ Overview *overview_of(Matrix *matrix, Task task, GError **error) {
     if (!summaries ||
         !read_sorted_samples(matrix, task_part(task, 0.1, 0.5), describe_sample, &work, error) ||
         !for_each_row(matrix, task_part(task, 0.5, 0.8), centre_row, &work, error))
-        return NULL;
+        return nullptr;
     double total = keep_variable_rows(&work);
     overview->genes_used = matrix->gene_count;
     if (isnormal(total) && !find_components(matrix, total, overview, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&overview);
 }

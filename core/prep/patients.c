@@ -6,7 +6,7 @@ const SheetColumn *find_patient_column(const Sheet *sheet) {
     static const char *const names[] = {"patient", "patient_id", "patient id", "_patient",
                                         "subject", "subject_id", "subject id", "individual",
                                         "donor",   "pair",       "pair_id",    "pair id"};
-    const SheetColumn *column = NULL;
+    const SheetColumn *column = nullptr;
     for (size_t i = 0; i < G_N_ELEMENTS(names) && !column; i++)
         column = sheet_find(sheet, names[i]);
     return column;
@@ -16,7 +16,7 @@ GStrv sheet_patients(const Sheet *sheet, const char *wanted, GError **error) {
     const SheetColumn *column =
         wanted ? sheet_require(sheet, wanted, "patient_column", error) : find_patient_column(sheet);
     if (wanted && !column)
-        return NULL;
+        return nullptr;
     GStrv patients = g_new0(char *, sheet->sample_count + 1);
     for (size_t s = 0; s < sheet->sample_count; s++) {
         Barcode barcode;

@@ -20,18 +20,18 @@ static SampleSummary *detect(Matrix *matrix, const Design *design, Preparation *
     g_autofree SampleSummary *samples =
         settle_scale(matrix, &options->scale, task_part(task, 0, 0.6), error);
     if (!samples)
-        return NULL;
+        return nullptr;
     if (guessed)
         note_scale(options->scale, report);
     if (!drop_undetected(matrix, design, options, samples, task_part(task, 0.6, 1), report, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&samples);
 }
 
 bool prepare_detected(Matrix *matrix, const Design *design, Preparation *options, Task task,
                       Report *report, GError **error) {
     g_autofree SampleSummary *samples = detect(matrix, design, options, task, report, error);
-    return samples != NULL;
+    return samples != nullptr;
 }
 
 bool prepare_normalized(Matrix *matrix, const Design *design, Preparation *options, Task task,

@@ -22,7 +22,7 @@ typedef struct {
  * vote finds them in one pass. */
 static bool is_repetitive(const double *values, size_t count) {
     double leaders[2] = {NAN, NAN};
-    size_t votes[2] = {0}, found[2] = {0};
+    size_t votes[2] = {}, found[2] = {};
     for (size_t i = 0; i < count; i++) {
         size_t place = values[i] == leaders[0] ? 0 : values[i] == leaders[1] ? 1 : votes[0] > 0;
         if (values[i] == leaders[place] || votes[place] == 0) {
@@ -65,9 +65,9 @@ bool *find_usable_rows(const Matrix *matrix, const Design *design, double max_mi
     g_autofree Judgement *judgements = g_new0(Judgement, matrix->gene_count);
     Screening screening = {matrix, design, max_missing, judgements};
     if (!for_each_row(matrix, task, judge_row, &screening, error))
-        return NULL;
+        return nullptr;
     g_autofree bool *usable = g_new(bool, matrix->gene_count);
-    size_t counts[VERDICTS] = {0};
+    size_t counts[VERDICTS] = {};
     for (size_t g = 0; g < matrix->gene_count; g++) {
         counts[judgements[g].verdict]++;
         usable[g] = judgements[g].verdict == USABLE;
@@ -84,7 +84,7 @@ bool *find_usable_rows(const Matrix *matrix, const Design *design, double max_mi
              "pairs need measurements that differ from sample to sample.",
              counts[TOO_SPARSE], faults[TOO_SPARSE], counts[TOO_REPETITIVE],
              faults[TOO_REPETITIVE]);
-        return NULL;
+        return nullptr;
     }
     for (Verdict verdict = TOO_SPARSE; verdict < VERDICTS; verdict++)
         if (counts[verdict])
@@ -120,8 +120,9 @@ void collapse_rows(Matrix *matrix, Collapse collapse, Report *report) {
     for (size_t g = 0; g < count; g++) {
         const Gene *gene = &matrix->genes[g];
         const char *key = collapse == COLLAPSE_ID ? gene->id : gene_symbol_or_id(gene);
-        void *place = NULL;
-        keep[g] = !g_hash_table_lookup_extended(firsts, key, NULL, &place) || looks_like_date(key);
+        void *place = nullptr;
+        keep[g] =
+            !g_hash_table_lookup_extended(firsts, key, nullptr, &place) || looks_like_date(key);
         if (keep[g]) {
             g_hash_table_insert(firsts, (void *)key, GSIZE_TO_POINTER(g));
             last[g] = g;

@@ -61,7 +61,7 @@ typedef struct {
     size_t rows, rows_per_step;
 } RowLoop;
 
-static void visit_rows(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void visit_rows(void *context, size_t index, [[maybe_unused]] int worker) {
     const RowLoop *loop = context;
     size_t end = MIN(loop->rows, (index + 1) * loop->rows_per_step);
     for (size_t row = index * loop->rows_per_step; row < end; row++)

@@ -9,7 +9,7 @@ typedef struct {
     SampleSummary *samples;
 } Survey;
 
-static void survey_stripe(void *context, size_t stripe, G_GNUC_UNUSED int worker) {
+static void survey_stripe(void *context, size_t stripe, [[maybe_unused]] int worker) {
     const Survey *survey = context;
     size_t first = stripe * STRIPE, width = MIN(STRIPE, survey->matrix->sample_count - first);
     SampleSummary samples[STRIPE];
@@ -35,10 +35,10 @@ static void survey_stripe(void *context, size_t stripe, G_GNUC_UNUSED int worker
         survey->samples[first + i] = samples[i];
 }
 
-static void total_unlogged_stripe(void *context, size_t stripe, G_GNUC_UNUSED int worker) {
+static void total_unlogged_stripe(void *context, size_t stripe, [[maybe_unused]] int worker) {
     const Survey *survey = context;
     size_t first = stripe * STRIPE, width = MIN(STRIPE, survey->matrix->sample_count - first);
-    double totals[STRIPE] = {0};
+    double totals[STRIPE] = {};
     for (size_t g = 0; g < survey->matrix->gene_count; g++)
         for (size_t i = 0; i < width; i++) {
             double value = matrix_row(survey->matrix, g)[first + i];
@@ -87,14 +87,14 @@ SampleSummary *settle_scale(const Matrix *matrix, Scale *scale, Task task, GErro
     Survey survey = {matrix, samples};
     size_t stripes = (matrix->sample_count + STRIPE - 1) / STRIPE;
     if (!parallel_for(task_part(task, 0, 0.5), stripes, survey_stripe, &survey, error))
-        return NULL;
+        return nullptr;
     SampleSummary all = pool(samples, matrix->sample_count);
     if (*scale == SCALE_AUTO)
         *scale = guess_scale(all);
     if (!check_scale(*scale, all, error) ||
         (*scale == SCALE_LOG2_PLUS_1 &&
          !parallel_for(task_part(task, 0.5, 1), stripes, total_unlogged_stripe, &survey, error)))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&samples);
 }
 

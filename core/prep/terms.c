@@ -23,7 +23,7 @@ size_t read_numbers(const Design *design, const SheetColumn *column, double *val
     size_t texts = 0;
     for (size_t p = 0; p < design->sample_count; p++) {
         const char *cell = column->cells[design->columns[p]];
-        char *end = NULL;
+        char *end = nullptr;
         values[p] = cell ? g_ascii_strtod(cell, &end) : NAN;
         if (cell && (end == cell || *end || !isfinite(values[p]))) {
             values[p] = NAN;
@@ -162,8 +162,8 @@ bool add_covariates(Design *design, const Sheet *sheet, const DesignRequest *req
                     Report *report, GError **error) {
     g_autofree size_t *codes = g_new0(size_t, design->sample_count);
     g_autofree double *values = g_new0(double, design->sample_count);
-    g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
-    size_t costs[MAX_STAGES] = {0};
+    g_autoptr(GHashTable) added = g_hash_table_new(nullptr, nullptr);
+    size_t costs[MAX_STAGES] = {};
     for (const char *const *name = request->covariates; name && *name; name++) {
         Covariate covariate = {
             .column = sheet_find(sheet, *name), .codes = codes, .values = values};

@@ -12,7 +12,7 @@ typedef struct {
     const Design *design;
     const Sheet *sheet;
     const DesignRequest *request;
-    const SheetColumn *types; /* or NULL */
+    const SheetColumn *types; /* or nullptr */
     bool types_agree;         /* the column shows each tissue that is known */
     Tissue *tissues;          /* by position */
     size_t counts[MAX_STAGES][TISSUE_KINDS];
@@ -28,9 +28,9 @@ static bool mentions(const char *key, const char *const *words) {
 static Tissue tissue_named(const char *text) {
     static const char *const normal[] = {"normal",    "adjacent", "healthy",  "non-tumo",
                                          "non tumo",  "nontumo",  "non_tumo", "non-cancer",
-                                         "noncancer", NULL};
+                                         "noncancer", nullptr};
     static const char *const tumour[] = {"tumo",    "cancer",   "carcinoma", "metasta",
-                                         "primary", "recurren", NULL};
+                                         "primary", "recurren", nullptr};
     g_autofree char *key = text_key(text ? text : "");
     if (mentions(key, normal) && !strstr(key, "abnormal"))
         return TISSUE_NORMAL;
@@ -47,21 +47,21 @@ static Tissue tissue_of_barcode(const char *sample) {
 static const SheetColumn *find_types(const Sheet *sheet) {
     static const char *const names[] = {"sample_type", "sample type", "sample_type.samples",
                                         "sample.type", "sampletype",  "tissue_type"};
-    const SheetColumn *column = NULL;
+    const SheetColumn *column = nullptr;
     for (size_t i = 0; i < G_N_ELEMENTS(names) && !column; i++)
         column = sheet_find(sheet, names[i]);
     return column;
 }
 
 static const char *type_at(const Census *census, size_t position) {
-    return census->types ? census->types->cells[census->design->columns[position]] : NULL;
+    return census->types ? census->types->cells[census->design->columns[position]] : nullptr;
 }
 
 /* The barcode counts first: a sheet with one row for each patient gives a normal its tumour's type
  * as well. */
 static void take_census(Census *census) {
     const Design *design = census->design;
-    census->types_agree = census->types != NULL;
+    census->types_agree = census->types != nullptr;
     for (size_t p = 0; p < design->sample_count; p++) {
         Tissue named = tissue_named(type_at(census, p));
         Tissue coded = tissue_of_barcode(census->sheet->samples[design->columns[p]]);
@@ -118,7 +118,7 @@ static void append_types(GString *out, const Census *census, Tissue tissue) {
     g_autoptr(GPtrArray) types = g_ptr_array_new();
     for (size_t p = 0; p < census->design->sample_count; p++)
         if (census->tissues[p] == tissue &&
-            !g_ptr_array_find_with_equal_func(types, type_at(census, p), g_str_equal, NULL))
+            !g_ptr_array_find_with_equal_func(types, type_at(census, p), g_str_equal, nullptr))
             g_ptr_array_add(types, (void *)type_at(census, p));
     append_member(out, census->types->name, types->pdata, types->len);
 }

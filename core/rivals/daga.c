@@ -38,8 +38,8 @@ static void measure(const Statistic *statistic, const Pair *pair, double *values
     values[0] = MAX(upward, downward);
 }
 
-static void describe(const Statistic *statistic, const Pair *pair, G_GNUC_UNUSED size_t direction,
-                     Details *details) {
+static void describe(const Statistic *statistic, const Pair *pair,
+                     [[maybe_unused]] size_t direction, Details *details) {
     Quotient quotient = quotient_of(&((const DagaStatistic *)statistic)->null);
     double ratio = details->statistic = ratio_of(pair);
     double tail = ratio >= 0 ? quotient_above(&quotient, ratio) : quotient_below(&quotient, ratio);

@@ -9,7 +9,7 @@
 /* The null has about TAIL_DRAWS values above its cut, within these limits. */
 enum { TAIL_DRAWS = 5000, MAX_DRAWS = 2000000, MIN_DRAWS = 100000, DRAWS_PER_STEP = 10000 };
 /* Clear of the streams that shuffles use. */
-#define FIRST_NULL_STREAM (UINT64_C(1) << 48)
+constexpr uint64_t FIRST_NULL_STREAM = UINT64_C(1) << 48;
 
 static inline double of_order(const Statistic *statistic, const double r[STAGES], const Moments *x,
                               const Moments *y) {
@@ -43,8 +43,8 @@ static void measure(const Statistic *statistic, const Pair *pair, double *values
     values[0] = MIN(first, second);
 }
 
-static void describe(const Statistic *statistic, G_GNUC_UNUSED const Pair *pair,
-                     G_GNUC_UNUSED size_t direction, Details *details) {
+static void describe(const Statistic *statistic, [[maybe_unused]] const Pair *pair,
+                     [[maybe_unused]] size_t direction, Details *details) {
     const EcfStatistic *ecf = (const EcfStatistic *)statistic;
     size_t low = 0, high = ecf->null_count;
     while (low < high) {
@@ -102,7 +102,7 @@ static double draw_value(const Drawing *drawing, const gsl_rng *source) {
     return ecf_of_order(&drawing->ecf->base, r, &x, &y);
 }
 
-static void draw_values(void *context, size_t step, G_GNUC_UNUSED int worker) {
+static void draw_values(void *context, size_t step, [[maybe_unused]] int worker) {
     const Drawing *drawing = context;
     Random random = random_stream(drawing->seed, FIRST_NULL_STREAM + step);
     gsl_rng source = {&stream_type, &random};

@@ -11,12 +11,12 @@ static void measure(const Statistic *statistic, const Pair *pair, double *values
     values[0] = fabs(pair->z[LATE] - pair->z[EARLY]) / error_of_difference(statistic);
 }
 
-static void describe(G_GNUC_UNUSED const Statistic *statistic, G_GNUC_UNUSED const Pair *pair,
-                     G_GNUC_UNUSED size_t direction, Details *details) {
+static void describe([[maybe_unused]] const Statistic *statistic, [[maybe_unused]] const Pair *pair,
+                     [[maybe_unused]] size_t direction, Details *details) {
     details->p[0] = 2 * normal_tail(details->statistic);
 }
 
-static double cut(const Statistic *statistic, G_GNUC_UNUSED size_t direction, double bar) {
+static double cut(const Statistic *statistic, [[maybe_unused]] size_t direction, double bar) {
     return tanh(bar * error_of_difference(statistic));
 }
 

@@ -67,7 +67,7 @@ static Annotation *annotate(const Gene *genes, size_t gene_count, const GPtrArra
                                .symbols = g_new(const char *, gene_count),
                                .annotated = g_new0(bool, gene_count),
                                .sets = g_new(MatchedSet, collection->len)};
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t row = 0; row < gene_count; row++) {
         char *key = gene_key(gene_symbol_or_id(&genes[row]));
         size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(numbers, key));
@@ -93,7 +93,7 @@ static Annotation *annotate(const Gene *genes, size_t gene_count, const GPtrArra
     size_t theirs = annotation->annotated_count + g_hash_table_size(strangers);
     if (!matches_enough(annotation, MIN(annotation->symbol_count, theirs))) {
         refuse_mismatch(annotation, collection, error);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&annotation);
 }

@@ -26,7 +26,7 @@ GArray *enrich(const Annotation *annotation, const GPtrArray *lists, SetSizes si
     size_t tests = 0;
     for (size_t list = 0; list < lists->len; list++) {
         if (!task_continues(task, error))
-            return NULL;
+            return nullptr;
         const bool *flags = lists->pdata[list];
         double length = 0;
         for (size_t symbol = 0; symbol < annotation->symbol_count; symbol++)

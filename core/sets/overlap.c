@@ -28,7 +28,7 @@ GArray *memberships(const ItemList *lists, size_t count) {
 }
 
 Overlap overlap_of(ItemList a, ItemList b, size_t gene_count, bool of_pairs) {
-    Overlap overlap = {0};
+    Overlap overlap = {};
     for (size_t gene = 0; gene < gene_count; gene++)
         overlap.universe += a.pool[gene] && b.pool[gene];
     if (of_pairs && overlap.universe > 0)

@@ -104,7 +104,7 @@ typedef struct {
     size_t *reached; /* by worker and place in by_size: the shuffles that scored as high */
 } Scoring;
 
-static void score_set(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void score_set(void *context, size_t index, [[maybe_unused]] int worker) {
     const Scoring *scoring = context;
     PathwayScore *score = &scoring->scores[index];
     g_auto(Subgraph) subgraph = subgraph_empty(scoring->graph);
@@ -149,23 +149,23 @@ GArray *score_pathways(const Annotation *annotation, const GArray *pairs, size_t
     for (size_t s = 0; s < annotation->set_count; s++)
         if (annotation->sets[s].size >= 2)
             g_array_append_vals(rows, &(PathwayScore){&annotation->sets[s]}, 1);
-    g_auto(Graph) graph = {0};
+    g_auto(Graph) graph = {};
     Scoring scoring = {&graph, (PathwayScore *)rows->data, seed};
     if (!graph_build(&graph, annotation, pairs, error) ||
         !parallel_for(task_part(task, 0, 0.05), rows->len, score_set, &scoring, error))
-        return NULL;
+        return nullptr;
 
     size_t workers = (size_t)task_threads(task), count = rows->len;
     g_autofree double *values = g_new(double, count);
     g_autofree Ranked *by_size = g_new(Ranked, 2 * count + 1);
-    g_autofree size_t *reached = g_new0(size_t, workers * count + 1);
+    g_autofree size_t *reached = g_new0(size_t, workers *count + 1);
     for (size_t s = 0; s < count; s++)
         values[s] = scoring.scores[s].pes > 0 ? (double)scoring.scores[s].set->size : NAN;
     scoring.count = sort_present(values, count, 1, by_size);
     scoring.by_size = by_size;
     scoring.reached = reached;
     if (!parallel_for(task_part(task, 0.05, 1), permutations, score_shuffle, &scoring, error))
-        return NULL;
+        return nullptr;
 
     for (size_t s = 0; s < count; s++)
         values[s] = scoring.scores[s].p = 1;

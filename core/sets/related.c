@@ -17,7 +17,7 @@ typedef struct {
     Tally *tallies;           /* by word */
 } Counting;
 
-static void count_word(void *context, size_t word, G_GNUC_UNUSED int worker) {
+static void count_word(void *context, size_t word, [[maybe_unused]] int worker) {
     const Counting *counting = context;
     const Annotation *annotation = counting->annotation;
     g_autofree uint64_t *mates = g_new0(uint64_t, annotation->symbol_count);
@@ -29,7 +29,7 @@ static void count_word(void *context, size_t word, G_GNUC_UNUSED int worker) {
         for (size_t i = 0; bits && i < set->size; i++)
             mates[set->members[i]] |= bits;
     }
-    Tally tally = {0};
+    Tally tally = {};
     for (size_t symbol = 0; symbol < annotation->symbol_count; symbol++) {
         size_t rows = 0;
         for (uint64_t bits = mates[symbol]; bits; bits &= bits - 1)
@@ -59,7 +59,7 @@ bool count_related(const Annotation *annotation, size_t gene_count, const GArray
                       error))
         return false;
 
-    *result = (Relatedness){0};
+    *result = (Relatedness){};
     for (size_t word = 0; word < words; word++) {
         result->related += tallies[word].kept;
         related += tallies[word].all;

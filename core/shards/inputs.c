@@ -14,7 +14,7 @@ Parcel *samples_pack(const PairData *data, PassKind pass) {
     const Design *design = samples->design;
     Shape shape = {{design->stage_sizes[EARLY], design->stage_sizes[LATE]},
                    design->blocks ? design->block_count : 0,
-                   samples->values != NULL};
+                   samples->values != nullptr};
     size_t cells = data->gene_count * design->sample_count;
     Parcel *parcel = parcel_new();
     parcel_copy(parcel, &shape);
@@ -58,7 +58,7 @@ static Statistic statistic_of_kind(size_t kind) {
     const size_t sizes[STAGES] = {MIN_PAIR_SAMPLES, MIN_PAIR_SAMPLES};
     switch (kind) {
     case SIG:
-        return sig_statistic(sizes, 1, NULL).base;
+        return sig_statistic(sizes, 1, nullptr).base;
     case FISHER:
         return fisher_statistic(sizes);
     case ECF:
@@ -66,7 +66,7 @@ static Statistic statistic_of_kind(size_t kind) {
     case DAGA:
         return daga_statistic((DagaNull){.sd = {1, 1}}, 0.5).base;
     default:
-        return (Statistic){0};
+        return (Statistic){};
     }
 }
 
@@ -115,7 +115,7 @@ Parcel *terms_pack(const Ledger *ledger, GError **error) {
                    .counted_shuffles = ledger->counter.shuffles,
                    .observed = {ledger->counter.observed[0], ledger->counter.observed[1]}};
     if (ledger->statistic && !describe_statistic(ledger->statistic, &terms, error))
-        return NULL;
+        return nullptr;
     Parcel *parcel = parcel_new();
     parcel_copy(parcel, &terms);
     if (has_nulls(&terms))
@@ -138,7 +138,7 @@ bool terms_unpack(Replica *replica, Unread *unread, const Kernel *kernel, GError
     for (int stage = 0; stage < STAGES; stage++)
         replica->statistic.base.constants[stage] = terms.constants[stage];
     Ledger *ledger = &replica->ledger;
-    Rule rule = {&replica->statistic.base, NULL, {terms.skipped[0], terms.skipped[1]}};
+    Rule rule = {&replica->statistic.base, nullptr, {terms.skipped[0], terms.skipped[1]}};
     *ledger = ledger_of(&replica->data, &rule, terms.options);
     ledger->counter =
         progression_counter(terms.counted_shuffles, terms.observed[0], terms.observed[1]);

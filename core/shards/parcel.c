@@ -28,11 +28,11 @@ void parcel_take(Parcel *parcel, void *items, size_t count, size_t size) {
 
 const void *parcel_next(Unread *unread, size_t count, size_t size, GError **error) {
     if (*error)
-        return NULL;
+        return nullptr;
     size_t bytes = count * size + padding_of(count * size);
     if (count > unread->size / size || bytes > unread->size) {
         fail(error, ERROR_INTERNAL, "A shard holds less than it should.");
-        return NULL;
+        return nullptr;
     }
     const char *items = unread->at;
     *unread = (Unread){items + bytes, unread->size - bytes};

@@ -21,8 +21,8 @@ typedef struct {
     size_t size;
 } Unread;
 
-/* The next array, in place. NULL with an error past the end, and for as long as *error is set, so
- * that a run of calls needs one check, of the last. */
+/* The next array, in place. nullptr with an error past the end, and for as long as *error is set,
+ * so that a run of calls needs one check, of the last. */
 const void *parcel_next(Unread *unread, size_t count, size_t size, GError **error);
 /* The same, copied to `items`. */
 bool parcel_read(Unread *unread, void *items, size_t count, size_t size, GError **error);

@@ -109,7 +109,7 @@ Parcel *results_pack(const Ledger *ledger, Span span, GError **error) {
     else if (span.pass == PASS_COUNTS)
         parcel_lend(parcel, ledger->counts, ledger->counter.count_length, sizeof *ledger->counts);
     else if (!pack_maxima(parcel, ledger, span, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&parcel);
 }
 

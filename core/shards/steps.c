@@ -28,7 +28,7 @@ static void add_step(Steps *steps, PassKind pass, size_t first, size_t end, bool
 }
 
 static void add_rounds(Steps *steps, const SearchOptions *options) {
-    size_t depth = maxima_depth(options->alpha, options->permutations, NULL), first = 0;
+    size_t depth = maxima_depth(options->alpha, options->permutations, nullptr), first = 0;
     for (size_t round = 0; round < G_N_ELEMENTS(ROUND_ENDS); round++) {
         size_t end = (size_t)ceil(ROUND_ENDS[round] * (double)depth);
         if (2 * end > options->permutations)
@@ -41,7 +41,7 @@ static void add_rounds(Steps *steps, const SearchOptions *options) {
 }
 
 static Steps list_steps(const Ledger *ledger) {
-    Steps steps = {0};
+    Steps steps = {};
     if (!ledger->statistic || ledger->counter.add) {
         PassKind only = ledger->statistic ? PASS_COUNTS : PASS_PARTNERS;
         add_step(&steps, only, 0, pass_length(ledger, only), false);

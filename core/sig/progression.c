@@ -4,7 +4,7 @@
 
 enum { PAIRS_PER_STEP = 32 };
 /* Clear of the shuffles that set the job's bars. */
-#define FIRST_SHUFFLE (UINT64_C(1) << 40)
+constexpr uint64_t FIRST_SHUFFLE = UINT64_C(1) << 40;
 
 void progression_clear(Progression *progression) {
     g_clear_pointer(&progression->scores, g_free);
@@ -33,7 +33,7 @@ double progression_score(const Rule *rule, const Pair *pair, size_t direction, d
     return log10(nominal_p(rule, &swapped, direction, value)) - log10(before);
 }
 
-static void swap_some(void *context, size_t step, G_GNUC_UNUSED int worker) {
+static void swap_some(void *context, size_t step, [[maybe_unused]] int worker) {
     Swapping *swapping = context;
     for (size_t i = step * PAIRS_PER_STEP; i < MIN((step + 1) * PAIRS_PER_STEP, swapping->count);
          i++) {
@@ -57,8 +57,8 @@ static size_t bin_of(double score) {
 /* Cancellation leaves the measures unfinished: the caller finds out from its task. */
 static Measures swap_stages(Swapping *swapping, Task task, uint64_t *histogram) {
     size_t steps = (swapping->count + PAIRS_PER_STEP - 1) / PAIRS_PER_STEP;
-    if (!parallel_for(task_part(task, 0, 0), steps, swap_some, swapping, NULL))
-        return (Measures){0};
+    if (!parallel_for(task_part(task, 0, 0), steps, swap_some, swapping, nullptr))
+        return (Measures){};
     double sum = 0, count = (double)swapping->count;
     for (size_t i = 0; i < swapping->count; i++) {
         sum += swapping->scores[i];
@@ -85,7 +85,7 @@ static double keep_shuffled(void *context, const Visit *visit, const Kept *kept)
     return best->threshold;
 }
 
-static void finish_shuffle(void *context, size_t slot, G_GNUC_UNUSED size_t index,
+static void finish_shuffle(void *context, size_t slot, [[maybe_unused]] size_t index,
                            const Labelling *labelling) {
     Shuffling *shuffling = context;
     Measures observed = shuffling->observed;
@@ -118,7 +118,7 @@ static bool add_shuffles(Ledger *ledger, Span span, Task task, GError **error) {
     for (size_t slot = 0; slot < slots; slot++)
         shortlist_clear(&best[slot]);
     if (shuffling.error)
-        g_propagate_error(ok ? error : NULL, shuffling.error);
+        g_propagate_error(ok ? error : nullptr, shuffling.error);
     return ok && !shuffling.error;
 }
 

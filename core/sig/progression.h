@@ -6,7 +6,7 @@
 
 /* The bins cover every ratio of two p-values. */
 enum { PS_BINS = 1240 };
-#define PS_BIN_WIDTH 0.5
+constexpr double PS_BIN_WIDTH = 0.5;
 
 static inline double ps_bin_start(size_t bin) {
     return ((double)bin - PS_BINS / 2.0) * PS_BIN_WIDTH;

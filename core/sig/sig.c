@@ -32,7 +32,7 @@ SigStatistic sig_statistic(const size_t sizes[STAGES], double floor, const Null 
 static Null *fit_nulls(const PairData *data, double step_variance, Task task, GError **error) {
     g_autofree PartnerSums *sums = sum_partners_of_all(data, task, error);
     if (!sums)
-        return NULL;
+        return nullptr;
     Null *nulls = g_new(Null, data->gene_count);
     double partners = (double)data->gene_count - 1;
     for (size_t gene = 0; gene < data->gene_count; gene++) {
@@ -50,7 +50,7 @@ typedef struct {
     Bars *bars;
 } Nominal;
 
-static void set_nominal_bars(void *context, size_t gene, G_GNUC_UNUSED int worker) {
+static void set_nominal_bars(void *context, size_t gene, [[maybe_unused]] int worker) {
     const Nominal *nominal = context;
     for (Direction direction = GAIN; direction <= LOSS; direction++)
         nominal->bars[gene].of[direction] =
@@ -68,7 +68,7 @@ bool sig_run(const PairData *data, const SigOptions *options, const SearchOption
     if (!*nulls)
         return false;
     SigStatistic sig = sig_statistic(data->sizes, options->floor, *nulls);
-    g_autofree Bars *bars = is_nominal ? g_new(Bars, data->gene_count) : NULL;
+    g_autofree Bars *bars = is_nominal ? g_new(Bars, data->gene_count) : nullptr;
     Nominal nominal = {&sig, search->alpha, bars};
     if (is_nominal && !parallel_for(task_part(fitting, 0.2, 1), data->gene_count, set_nominal_bars,
                                     &nominal, error))

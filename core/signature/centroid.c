@@ -13,7 +13,7 @@ static void fill_terms(const double *values, const Distances *distances, Split s
                        float *terms) {
     size_t stages = distances->stage_count;
     g_autofree Total *in_fold = g_new0(Total, split.fold_count * stages);
-    Total overall[MAX_STAGES] = {0};
+    Total overall[MAX_STAGES] = {};
     for (size_t i = 0; i < split.count; i++) {
         double value = values[split.positions[i]];
         if (isnan(value))
@@ -46,7 +46,7 @@ Distances *distances_new(const Matrix *matrix, const Design *design, const GArra
         (Distances){rows->len, split.count, design->stage_count, g_new(size_t, split.count),
                     try_new(float, rows->len *width + 1, error)};
     if (!distances->terms)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < split.count; i++)
         distances->stages[i] = design_stage_of(design, split.positions[i]);
     for (size_t gene = 0; gene < rows->len; gene++)

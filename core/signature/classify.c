@@ -38,7 +38,7 @@ static Folding fold_samples(const Design *design, const ClassifyOptions *options
 }
 
 bool classify_check(const Design *design, const ClassifyOptions *options, GError **error) {
-    g_auto(Folding) outer = fold_samples(design, options, NULL, 0);
+    g_auto(Folding) outer = fold_samples(design, options, nullptr, 0);
     for (size_t k = 0; k < design->stage_count; k++) {
         g_autofree size_t *held = g_new0(size_t, options->fold_count);
         for (size_t p = design->stage_starts[k]; p < design->stage_starts[k + 1]; p++)
@@ -74,7 +74,7 @@ static GArray *learn_signature(const Problem *problem, const bool *held_out, uin
     g_autofree size_t *best = g_new(size_t, size);
     if (!distances || !search_signature(distances, size, problem->options->seed + stream + 1,
                                         task_part(task, 0.5, 1), best, error))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < size; i++)
         g_array_index(rows, size_t, i) = g_array_index(rows, size_t, best[i]);
     return g_array_set_size(g_steal_pointer(&rows), size);
@@ -119,22 +119,22 @@ static void measure(const Design *design, const size_t *apparent, Classification
 Classification *classify(const Matrix *matrix, const Design *design, GeneChooser chooser,
                          const ClassifyOptions *options, Task task, GError **error) {
     if (!classify_check(design, options, error))
-        return NULL;
+        return nullptr;
     Problem problem = {matrix, design, chooser, options};
     size_t samples = design->sample_count;
     double share = 1 / (double)(options->fold_count + 1);
-    g_auto(Folding) outer = fold_samples(design, options, NULL, 0);
+    g_auto(Folding) outer = fold_samples(design, options, nullptr, 0);
     g_autoptr(Classification) result = g_new(Classification, 1);
     *result = (Classification){
         .folds = g_memdup2(outer.folds, samples * sizeof(size_t)),
         .predicted = g_new0(size_t, samples),
-        .signature = learn_signature(&problem, NULL, 0, task_part(task, 0, share), error),
+        .signature = learn_signature(&problem, nullptr, 0, task_part(task, 0, share), error),
         .times_chosen = g_new0(size_t, matrix->gene_count),
     };
     g_autofree size_t *apparent = g_new0(size_t, samples);
     if (!result->signature ||
-        !predict(&problem, result->signature, outer.split, NULL, apparent, error))
-        return NULL;
+        !predict(&problem, result->signature, outer.split, nullptr, apparent, error))
+        return nullptr;
 
     g_autofree bool *held_out = g_new(bool, samples);
     for (size_t fold = 0; fold < options->fold_count; fold++) {
@@ -143,7 +143,7 @@ Classification *classify(const Matrix *matrix, const Design *design, GeneChooser
         Task part = task_part(task, share * (double)(fold + 1), share * (double)(fold + 2));
         g_autoptr(GArray) rows = learn_signature(&problem, held_out, fold + 1, part, error);
         if (!rows || !predict(&problem, rows, outer.split, held_out, result->predicted, error))
-            return NULL;
+            return nullptr;
         for (size_t i = 0; i < rows->len; i++)
             result->times_chosen[g_array_index(rows, size_t, i)]++;
     }

@@ -9,7 +9,7 @@ typedef struct {
     size_t fold_count;
     size_t size; /* search for this many of the chosen genes; 0 uses them all */
     uint64_t seed;
-    const size_t *patients; /* by position, a number below the count of samples; or NULL */
+    const size_t *patients; /* by position, a number below the count of samples; or nullptr */
 } ClassifyOptions;
 
 typedef struct {

@@ -63,12 +63,12 @@ static void breed(const Search *search, const size_t *population, const double *
 }
 
 /* Each child takes the place of the weakest, if it is fitter and new. */
-static void evolve(void *context, size_t evolution, G_GNUC_UNUSED int worker) {
+static void evolve(void *context, size_t evolution, [[maybe_unused]] int worker) {
     Search *search = context;
     const Distances *distances = search->distances;
     size_t size = search->size;
     Random random = random_stream(search->seed, evolution);
-    g_autofree size_t *population = g_new0(size_t, POPULATION * size), *child = g_new(size_t, size);
+    g_autofree size_t *population = g_new0(size_t, POPULATION *size), *child = g_new(size_t, size);
     g_autofree float *sums = g_new(float, distances->sample_count * distances->stage_count);
     g_autofree bool *taken = g_new0(bool, distances->gene_count);
     double fitness[POPULATION];
@@ -77,7 +77,7 @@ static void evolve(void *context, size_t evolution, G_GNUC_UNUSED int worker) {
     search->fitness[evolution] = -INFINITY;
 
     for (size_t birth = 0; birth < (size_t)POPULATION * GENERATIONS; birth++) {
-        if (birth % POPULATION == 0 && !task_continues(search->task, NULL))
+        if (birth % POPULATION == 0 && !task_continues(search->task, nullptr))
             return;
         if (birth < POPULATION)
             for (size_t i = 0; i < size; i++)
@@ -105,7 +105,7 @@ static void evolve(void *context, size_t evolution, G_GNUC_UNUSED int worker) {
 
 bool search_signature(const Distances *distances, size_t size, uint64_t seed, Task task,
                       size_t *best, GError **error) {
-    g_autofree size_t *winners = g_new(size_t, EVOLUTIONS * size);
+    g_autofree size_t *winners = g_new(size_t, EVOLUTIONS *size);
     Search search = {distances, size, seed, task, winners};
     if (!parallel_for(task, EVOLUTIONS, evolve, &search, error) || !task_continues(task, error))
         return false;

@@ -71,12 +71,12 @@ static int compare_planted(const void *first, const void *second) {
 
 GArray *simulate_study(const Simulation *simulation, Study *study, GError **error) {
     if (!check_sizes(simulation, error))
-        return NULL;
+        return nullptr;
     size_t genes = simulation->gene_count;
     study->matrix =
         matrix_new(genes, simulation->stage_count * simulation->samples_per_stage, error);
     if (!study->matrix)
-        return NULL;
+        return nullptr;
     name_study(simulation, study);
 
     g_autofree size_t *rows = g_new(size_t, genes);

@@ -21,7 +21,7 @@ static const Simulation example_simulation = {MODEL_MIXED, 3, 50, 2000, 1};
 /* One planted effect. The texts belong to the study's matrix. */
 typedef struct {
     const char *gene;
-    const char *partner; /* the later gene of a pair; NULL for a profile */
+    const char *partner; /* the later gene of a pair; nullptr for a profile */
     const char *effect;  /* the profile, or "gain" or "loss" */
 } Planted;
 

@@ -15,7 +15,7 @@ void plant_profile(Planting *planting, size_t row, size_t number, int *states) {
         states[k] = (k >= from && k < to) == (number % 2 == 0) ? 1 : -1;
     char text[PROFILE_TEXT_SIZE];
     profile_format(profile_of(states, stages), stages, text);
-    Planted planted = {planting->matrix->genes[row].name, NULL,
+    Planted planted = {planting->matrix->genes[row].name, nullptr,
                        matrix_text(planting->matrix, text)};
     g_array_append_val(planting->truth, planted);
 }

@@ -30,7 +30,7 @@ void assign_folds(size_t count, const size_t *strata, const size_t *groups, size
         keys[i] = -(double)sizes[shuffled[i]];
     sort_present(keys, count, 1, by_size);
 
-    g_autofree size_t *loads = g_new0(size_t, fold_count * stratum_count);
+    g_autofree size_t *loads = g_new0(size_t, fold_count *stratum_count);
     g_autofree size_t *totals = g_new0(size_t, fold_count);
     for (size_t rank = 0; rank < count && by_size[rank].value < 0; rank++) {
         size_t head = first[shuffled[by_size[rank].index]], best = 0, least = SIZE_MAX;

@@ -1,8 +1,6 @@
 /* Quicksort that enters only the parts which reach into the range. */
 #include "core/stats/range_sort.h"
 
-#include <stdbool.h>
-
 #include "core/base/random.h"
 
 static bool precedes(Ranked a, Ranked b) {

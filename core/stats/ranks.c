@@ -56,7 +56,7 @@ static size_t digit_of(Key key, int digit) {
 static size_t sort_by_leading_bits(const double *values, size_t count, size_t stride,
                                    Ranked *sorted) {
     Key *keys = (Key *)(sorted + count), *spare = keys + count;
-    uint32_t starts[DIGITS][RADIX] = {{0}}, totals[DIGITS] = {0};
+    uint32_t starts[DIGITS][RADIX] = {}, totals[DIGITS] = {};
     size_t present = 0;
     for (size_t i = 0; i < count; i++) {
         if (isnan(values[i * stride]))

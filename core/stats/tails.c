@@ -4,7 +4,6 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sf_gamma.h>
 #include <math.h>
-#include <stdbool.h>
 
 double as_p_value(double tail) {
     return isnan(tail) ? NAN : fmin(1, fmax(tail, DBL_MIN));

@@ -16,7 +16,7 @@ static Design *select_samples(const Sheet *sheet, const DesignRequest *request, 
     for (const char *const *name = request->covariates; name && *name; name++) {
         const SheetColumn *column = sheet_require(sheet, *name, "covariates", error);
         if (!column)
-            return NULL;
+            return nullptr;
         g_ptr_array_add(needed, (void *)column);
     }
     return assign_stages(sheet, request, needed, report, error);
@@ -100,7 +100,7 @@ static bool check_cohort(const Cohort *cohort, const Sheet *sheet, const DesignR
                           FEWEST_EVENTS);
     if (!check_patients(sheet, cohort->design, patient_column, error))
         return false;
-    return check_tissues(cohort->design, sheet, selection, NULL) ||
+    return check_tissues(cohort->design, sheet, selection, nullptr) ||
            fail_field(error, "where",
                       "The samples hold both normal and tumour tissue. Keep one kind with `where`, "
                       "by their sample type, or with `exclude_samples`.");
@@ -110,9 +110,9 @@ Cohort *cohort_new(const Sheet *sheet, const CohortRequest *request, Report *rep
                    GError **error) {
     const SheetColumn *time = sheet_require(sheet, request->time_column, "time_column", error);
     const SheetColumn *event =
-        time ? sheet_require(sheet, request->event_column, "event_column", error) : NULL;
+        time ? sheet_require(sheet, request->event_column, "event_column", error) : nullptr;
     if (!event)
-        return NULL;
+        return nullptr;
     g_autoptr(GArray) everyone = g_array_new(false, false, sizeof(StageRule));
     g_array_append_vals(everyone, &(StageRule){.name = "all patients"}, 1);
     DesignRequest selection = {.stages = everyone,
@@ -122,23 +122,23 @@ Cohort *cohort_new(const Sheet *sheet, const CohortRequest *request, Report *rep
                                .min_stage_size = 1};
     g_autoptr(Design) candidates = select_samples(sheet, &selection, report, error);
     if (!candidates)
-        return NULL;
+        return nullptr;
     g_autofree double *times = g_new(double, candidates->sample_count);
     g_autofree double *events = g_new(double, candidates->sample_count);
     if (!read_times(sheet, candidates, time, times, error) ||
         !read_events(candidates, event, request->event_values, report, events, error) ||
         !leave_out_unknown(sheet, candidates, request, times, events, report, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Cohort) cohort = order_by_time(candidates, times, events);
     if (!check_cohort(cohort, sheet, &selection, request->patient_column, error) ||
         !add_covariates(cohort->design, sheet, &selection, report, error))
-        return NULL;
+        return nullptr;
     if (cohort->design->covariate_count >= cohort->event_count / 2) {
         fail_field(error, "covariates",
                    "covariates: they take %zu terms, too many for %zu events. Use fewer, or merge "
                    "rare categories.",
                    cohort->design->covariate_count, cohort->event_count);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&cohort);
 }

@@ -4,7 +4,7 @@
 #include "core/prep/design.h"
 #include "core/survival/outcomes.h"
 
-/* Whatever is NULL was not asked for. */
+/* Whatever is nullptr was not asked for. */
 typedef struct {
     const char *time_column, *event_column, *patient_column;
     const char *const *event_values; /* the cells that mean an event, in place of the usual ones */

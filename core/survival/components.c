@@ -68,7 +68,7 @@ Components *components_new(const double *const *variables, size_t variable_count
     g_autofree double *axes = try_new(double, variable_count *rank + 1, error);
     g_autofree double *table = try_new(double, patient_count *variable_count + 1, error);
     if (!table)
-        return NULL;
+        return nullptr;
     if (rank == 0)
         return g_steal_pointer(&result);
 
@@ -78,7 +78,7 @@ Components *components_new(const double *const *variables, size_t variable_count
     components_remove(known, table, variable_count, variable_count);
     if (!decompose(table, (int)variable_count, (int)patient_count, sizes, axes, result->scores,
                    error))
-        return NULL;
+        return nullptr;
 
     size_t count = 0;
     for (; count < rank; count++) {

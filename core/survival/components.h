@@ -12,7 +12,7 @@ typedef struct {
 } Components;
 
 /* `variables` points to `variable_count` arrays of `patient_count` values, in which a missing one
- * counts as the mean. Whatever `known` explains of them is taken out first; it may be NULL. */
+ * counts as the mean. Whatever `known` explains of them is taken out first; it may be nullptr. */
 Components *components_new(const double *const *variables, size_t variable_count,
                            size_t patient_count, const Components *known, GError **error);
 void components_free(Components *components);

@@ -175,7 +175,7 @@ double hazard_ratio(Outcomes outcomes, const bool *group) {
     for (size_t i = 0; i < outcomes.count; i++)
         terms[i] = group[i];
     double coefficient = 0, variance = 0.25;
-    cox_fit(&(CoxModel){outcomes, 1, 1, terms, &variance}, NULL, 0, COX_EXACT, &coefficient,
+    cox_fit(&(CoxModel){outcomes, 1, 1, terms, &variance}, nullptr, 0, COX_EXACT, &coefficient,
             scores);
     /* With no maximum, the climb ends only when the likelihood has gone flat. */
     return fabs(coefficient) < 15 ? exp(coefficient) : NAN;

@@ -14,10 +14,10 @@ typedef struct {
 } CoxModel;
 
 /* What a fit may leave of the log likelihood: for a result, and for a choice among fits. */
-#define COX_EXACT 1e-16
-#define COX_ROUGH 1e-3
+constexpr double COX_EXACT = 1e-16;
+constexpr double COX_ROUGH = 1e-3;
 
-/* Maximises the log partial likelihood of the flagged patients (NULL for all), less penalty / 2
+/* Maximises the log partial likelihood of the flagged patients (nullptr for all), less penalty / 2
  * times the sum of squared coefficients. Starts from `coefficients`, and sets every patient's
  * linear predictor in `scores`. */
 void cox_fit(const CoxModel *model, const bool *used, double penalty, double tolerance,

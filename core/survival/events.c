@@ -101,7 +101,7 @@ bool read_events(const Design *design, const SheetColumn *column, const char *co
     g_autoptr(GPtrArray) values = g_ptr_array_new(), meant = g_ptr_array_new();
     for (size_t p = 0; p < design->sample_count; p++) {
         const char *cell = column->cells[design->columns[p]];
-        if (cell && !g_ptr_array_find_with_equal_func(values, cell, g_str_equal, NULL) &&
+        if (cell && !g_ptr_array_find_with_equal_func(values, cell, g_str_equal, nullptr) &&
             !is_unknown(cell))
             g_ptr_array_add(values, (void *)cell);
     }
@@ -109,7 +109,7 @@ bool read_events(const Design *design, const SheetColumn *column, const char *co
         return false;
     for (size_t p = 0; p < design->sample_count; p++) {
         const char *cell = column->cells[design->columns[p]];
-        bool known = cell && g_ptr_array_find_with_equal_func(values, cell, g_str_equal, NULL);
+        bool known = cell && g_ptr_array_find_with_equal_func(values, cell, g_str_equal, nullptr);
         events[p] = known ? is_listed(cell, (const char **)meant->pdata, meant->len) : NAN;
     }
     g_autofree char *list = text_list((const char **)meant->pdata, meant->len, LISTED_VALUES);

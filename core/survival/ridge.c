@@ -20,7 +20,7 @@ double choose_penalty(const CoxModel *model, const bool *used, const size_t *fol
     /* The first penalty shrinks even the leading component to a quarter. */
     double penalty = PENALTY_STEP * events * model->variances[model->free_count];
     double best = penalty, highest = -INFINITY;
-    for (int step = 0; step < MOST_PENALTIES && task_continues(task, NULL); step++) {
+    for (int step = 0; step < MOST_PENALTIES && task_continues(task, nullptr); step++) {
         /* Verweij and van Houwelingen's: what each fold adds to the likelihood of the rest. */
         double likelihood = 0;
         for (size_t fold = 0; fold < RIDGE_FOLDS; fold++) {

@@ -85,7 +85,7 @@ static double cross_validate(const Analysis *analysis, const size_t *order, int 
     size_t count = analysis->outcomes.count;
     g_autofree double *fitted = g_new(double, count);
     for (size_t fold = 0; fold < SURVIVAL_FOLDS; fold++) {
-        fit_without(analysis, fold, order, worker, NULL, fitted);
+        fit_without(analysis, fold, order, worker, nullptr, fitted);
         /* Each fold has its own penalty, and so its own scale. */
         double spread = cblas_dnrm2(count, fitted, 1) / sqrt((double)count - 1);
         for (size_t i = 0; i < count; i++)
@@ -154,13 +154,13 @@ static GArray *choose_genes(Analysis *analysis, const Matrix *matrix, GeneChoose
         Task part = task_part(task, (double)fold / (ALL_PATIENTS + 1),
                               (double)(fold + 1) / (ALL_PATIENTS + 1));
         g_autoptr(GArray) rows =
-            chooser.choose(chooser.context, fold == ALL_PATIENTS ? NULL : held_out, part, error);
+            chooser.choose(chooser.context, fold == ALL_PATIENTS ? nullptr : held_out, part, error);
         if (!rows || !task_continues(task, error))
-            return NULL;
+            return nullptr;
         analysis->genes[fold] = components_of_rows(matrix->values, count, (size_t *)rows->data,
                                                    rows->len, analysis->covariates, error);
         if (!analysis->genes[fold])
-            return NULL;
+            return nullptr;
         analysis->room = MAX(analysis->room,
                              count * (analysis->covariates->count + analysis->genes[fold]->count));
         if (fold == ALL_PATIENTS)
@@ -205,12 +205,12 @@ Survival *survival_analyse(const Matrix *matrix, const Cohort *cohort, GeneChoos
                                  .ridge_folds = g_new(size_t, count)};
     /* The folds ignore the outcomes, or shuffled outcomes would not be on equal terms. */
     Random random = random_stream(options->seed, 0);
-    assign_folds(count, NULL, NULL, SURVIVAL_FOLDS, &random, analysis.folds);
-    assign_folds(count, analysis.folds, NULL, RIDGE_FOLDS, &random, analysis.ridge_folds);
-    analysis.covariates = components_of_rows(cohort->design->covariates, count, NULL,
-                                             cohort->design->covariate_count, NULL, error);
+    assign_folds(count, nullptr, nullptr, SURVIVAL_FOLDS, &random, analysis.folds);
+    assign_folds(count, analysis.folds, nullptr, RIDGE_FOLDS, &random, analysis.ridge_folds);
+    analysis.covariates = components_of_rows(cohort->design->covariates, count, nullptr,
+                                             cohort->design->covariate_count, nullptr, error);
     if (!analysis.covariates)
-        return NULL;
+        return nullptr;
 
     g_autoptr(Survival) result = g_new(Survival, 1);
     *result = (Survival){.scores = g_new0(double, count), .high = g_new(bool, count)};
@@ -218,10 +218,10 @@ Survival *survival_analyse(const Matrix *matrix, const Cohort *cohort, GeneChoos
         choose_genes(&analysis, matrix, chooser, task_phase(task, "choosing genes", 0, 0.3), error);
     if (!result->signature ||
         !settle_penalty(&analysis, result->signature->len, cohort->event_count, error))
-        return NULL;
+        return nullptr;
     analysis.terms = try_new(double, analysis.room *(size_t)task_threads(task), error);
     if (!analysis.terms)
-        return NULL;
+        return nullptr;
 
     g_autofree size_t *order = unshuffled(count);
     fit_all_patients(&analysis, order, result);
@@ -230,7 +230,7 @@ Survival *survival_analyse(const Matrix *matrix, const Cohort *cohort, GeneChoos
     result->hazard_ratio = hazard_ratio(cohort->outcomes, result->high);
     if (!permutation_p(&analysis, options->permutations,
                        task_phase(task, "shuffling outcomes", 0.3, 1), result, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&result);
 }
 

@@ -11,8 +11,8 @@
 
 static Cell cell_of(const Column *column, const GString *text, GStringChunk *kept) {
     if (column_is_text(column))
-        return text_cell(text->len ? g_string_chunk_insert(kept, text->str) : NULL);
-    return number_cell(text->len ? g_ascii_strtod(text->str, NULL) : NAN);
+        return text_cell(text->len ? g_string_chunk_insert(kept, text->str) : nullptr);
+    return number_cell(text->len ? g_ascii_strtod(text->str, nullptr) : NAN);
 }
 
 /* Whether the text has the table's columns. */
@@ -22,8 +22,8 @@ static bool parse_table(const char *at, size_t size, const ResultTable *table, R
     size_t width = table_width(table);
     g_autofree Cell *cells = g_new(Cell, width);
     g_autoptr(GStringChunk) kept = g_string_chunk_new(1024);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (bool is_header = true; at < end && task_continues(task, NULL); is_header = false) {
+    g_autoptr(GString) text = g_string_new(nullptr);
+    for (bool is_header = true; at < end && task_continues(task, nullptr); is_header = false) {
         for (size_t c = 0; c < width; c++) {
             at = export_read_cell(at, end, text);
             if (at == end || *at++ != (c + 1 < width ? '\t' : '\n') ||
@@ -41,8 +41,8 @@ static bool parse_table(const char *at, size_t size, const ResultTable *table, R
 static bool store_table(const char *folder, const json_t *checksums, const ResultTable *table,
                         ResultWriter *writer, Task task, GError **error) {
     g_autofree char *name = table_file_name(table);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GError) cause = NULL;
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
+    g_autoptr(GError) cause = nullptr;
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &cause);
     if (!file)
         return fail(error, ERROR_INVALID, "%s. Run that job again.", cause->message);
@@ -78,10 +78,10 @@ char *earlier_store(const Service *service, const char *dataset, const char *fol
     const Method *method = method_find(member_text(job, "method"));
     json_t *parameters = method_check_parameters(method, member(job, "parameters"), error);
     g_autoptr(Run) run =
-        parameters ? run_new(store, service->config, method, dataset, parameters, error) : NULL;
+        parameters ? run_new(store, service->config, method, dataset, parameters, error) : nullptr;
     if (!run) {
         g_prefix_error(error, "The job in %s does not fit these files. ", folder);
-        return NULL;
+        return nullptr;
     }
     g_autofree char *design = design_checksum(run);
     if (g_strcmp0(design, member_text(member(job, "checksums"), "design")) != 0) {
@@ -89,7 +89,7 @@ char *earlier_store(const Service *service, const char *dataset, const char *fol
              "The sample sheet gives other stages, blocks or covariates than the job in %s had. "
              "Give the sheet that it used, to which columns may be added, or run that job again.",
              folder);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(json_t) none = json_array();
     NewJob earlier = {dataset, run->state->labels.id, method->name, run->parameters, none, none};
@@ -97,6 +97,6 @@ char *earlier_store(const Service *service, const char *dataset, const char *fol
     if (!id || !jobs_start(store, id, error) ||
         !store_tables(store, id, method, folder, job, task, error) ||
         !jobs_succeed(store, id, member(job, "summary"), none, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&id);
 }

@@ -14,14 +14,14 @@ const Parameter output_flags[] = {
     {"dry_run", PARAMETER_BOOLEAN, "Only check the job, and print its estimated time and memory.",
      "false"},
     {"quiet", PARAMETER_BOOLEAN, "Print errors only.", "false"},
-    {0},
+    {},
 };
 
 static const Parameter other_study_flags[] = {
     {OTHER_STUDY_PREFIX "matrix", PARAMETER_FILE, "The matrix of --job, if it has moved since."},
     {OTHER_STUDY_PREFIX "samples", PARAMETER_FILE, "Its sample sheet, likewise."},
     {OTHER_STUDY_PREFIX "genes", PARAMETER_FILE, "Its table of symbols, likewise."},
-    {0},
+    {},
 };
 
 static GArray *flags_new(void) {
@@ -59,16 +59,16 @@ GArray *machine_flags(void) {
     return flags;
 }
 
-/* NULL for the stages and their column, which a job takes from its study. */
+/* nullptr for the stages and their column, which a job takes from its study. */
 static const char *flag_name(const Method *method, const Parameter *parameter) {
     const char *name = parameter->name;
     if (parameter_find(GROUPS(label_fields), name))
-        return NULL;
+        return nullptr;
     g_autoptr(GArray) study = study_flags();
     g_autoptr(GArray) machine = machine_flags();
     if (!parameter_find(GROUPS(listed(study), listed(machine), output_flags), name))
         return name;
-    g_autofree char *longer = g_strconcat(method->name, "_", name, NULL);
+    g_autofree char *longer = g_strconcat(method->name, "_", name, nullptr);
     return g_intern_string(longer);
 }
 
@@ -118,7 +118,7 @@ static json_t *check_parameters(const Method *method, const json_t *typed, GErro
         }
     g_autoptr(json_t) checked = parameters_check_texts(method->parameters, texts, error);
     if (!checked)
-        return NULL;
+        return nullptr;
     json_object_update_existing(texts, checked);
     return g_steal_pointer(&texts);
 }
@@ -129,10 +129,10 @@ static bool name_the_flag(const Method *method, GError *error) {
     if (!field || !g_str_has_prefix(error->message, field))
         return false;
     const Parameter *own = parameter_find(method->parameters, field);
-    const char *name = own ? flag_name(method, own) : NULL;
+    const char *name = own ? flag_name(method, own) : nullptr;
     g_autofree char *flag = g_strdelimit(g_strdup(name ? name : field), "_", '-');
     g_autofree char *before = error->message;
-    error->message = g_strconcat("--", flag, before + strlen(field), NULL);
+    error->message = g_strconcat("--", flag, before + strlen(field), nullptr);
     return false;
 }
 
@@ -144,7 +144,7 @@ bool command_read(Command *command, int argc, char **argv, GError **error) {
     g_autoptr(GArray) study = study_flags();
     g_autoptr(GArray) own = method_flags(method);
     g_autoptr(GArray) machine = machine_flags();
-    g_autofree char *program = g_strconcat("oncostage run ", method->name, NULL);
+    g_autofree char *program = g_strconcat("oncostage run ", method->name, nullptr);
     g_set_prgname(program);
     g_autofree char *summary = g_strdup_printf("%s\n%s", method->title, method->help);
     g_autoptr(json_t) typed = options_read(

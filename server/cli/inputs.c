@@ -21,14 +21,14 @@ static bool fail_reading(GError **error, const char *path) {
     return fail(error, ERROR_INVALID, "Could not read %s: %s.", path, g_strerror(errno));
 }
 
-/* `copy` may be NULL. */
+/* `copy` may be nullptr. */
 static bool read_through(FILE *file, const char *path, FILE *copy, Task task,
                          char sha256[DIGEST_TEXT_SIZE], GError **error) {
     Digest *digest = digest_new();
     g_autofree char *piece = g_malloc(PIECE_BYTES);
     bool copied = true;
     for (size_t size;
-         copied && task_continues(task, NULL) && (size = fread(piece, 1, PIECE_BYTES, file));) {
+         copied && task_continues(task, nullptr) && (size = fread(piece, 1, PIECE_BYTES, file));) {
         digest_add(digest, piece, size);
         copied = !copy || fwrite(piece, 1, size, copy) == size;
     }
@@ -46,23 +46,23 @@ static json_t *file_record(const Service *service, const char *path, Task task, 
     struct stat about;
     if (!file || fstat(fileno(file), &about) != 0) {
         fail_reading(error, path);
-        return NULL;
+        return nullptr;
     }
-    g_autofree char *kept = S_ISFIFO(about.st_mode) ? NULL : realpath(path, NULL);
-    g_autoptr(FILE) copy = NULL;
+    g_autofree char *kept = S_ISFIFO(about.st_mode) ? nullptr : realpath(path, nullptr);
+    g_autoptr(FILE) copy = nullptr;
     if (!kept) {
-        kept = g_build_filename(store_scratch_folder(service->store), "pipe-XXXXXX", NULL);
+        kept = g_build_filename(store_scratch_folder(service->store), "pipe-XXXXXX", nullptr);
         if (!(copy = fdopen(g_mkstemp(kept), "wb"))) {
             fail_path(error, "keep a copy of", path);
-            return NULL;
+            return nullptr;
         }
     }
     char sha256[DIGEST_TEXT_SIZE];
     if (!read_through(file, path, copy, task, sha256, error))
-        return NULL;
+        return nullptr;
     g_autofree char *name = g_path_get_basename(path);
     return json_pack("{ss ss ss}", "name", name, "path",
-                     g_utf8_validate(kept, -1, NULL) ? kept : path, "sha256", sha256);
+                     g_utf8_validate(kept, -1, nullptr) ? kept : path, "sha256", sha256);
 }
 
 static InputFile file_of(const json_t *file, const char *field) {
@@ -84,12 +84,12 @@ json_t *study_record(const Service *service, const json_t *given, const json_t *
         const char *path = value ? json_string_value(value) : member_text(before, "path");
         if (path &&
             json_object_set_new(record, flag->name, file_record(service, path, task, error)) != 0)
-            return NULL;
+            return nullptr;
     }
     if (member(record, "matrix"))
         return g_steal_pointer(&record);
     fail_field(error, "matrix", "--matrix is required: the expression file, with genes in rows.");
-    return NULL;
+    return nullptr;
 }
 
 const char *study_difference(const json_t *record, const json_t *other) {
@@ -100,7 +100,7 @@ const char *study_difference(const json_t *record, const json_t *other) {
                 : first != second && !json_equal(first, second))
             return field->name;
     }
-    return g_strcmp0(member_text(record, "sheet"), member_text(other, "sheet")) ? "sheet" : NULL;
+    return g_strcmp0(member_text(record, "sheet"), member_text(other, "sheet")) ? "sheet" : nullptr;
 }
 
 char *study_store(const Service *service, const json_t *record, Task task, GError **error) {
@@ -113,16 +113,16 @@ char *study_store(const Service *service, const json_t *record, Task task, GErro
 
 json_t *gene_sets_store(const Service *service, const char *path, Task task, GError **error) {
     g_autoptr(json_t) record = file_record(service, path, task, error);
-    ReadOptions options = read_options_of(service->config, NULL);
+    ReadOptions options = read_options_of(service->config, nullptr);
     g_autoptr(Report) report = report_new();
     g_autoptr(GPtrArray) sets =
-        record ? gmt_read(file_of(record, "gene_sets"), &options, report, error) : NULL;
+        record ? gmt_read(file_of(record, "gene_sets"), &options, report, error) : nullptr;
     if (!sets)
-        return NULL;
+        return nullptr;
     json_object_set_new(record, "notes", json_from_notes(report));
     g_autofree char *id =
         collections_add(service->store, member_text(record, "name"), member_text(record, "sha256"),
-                        sets, member(record, "notes"), NULL, error);
+                        sets, member(record, "notes"), nullptr, error);
     return json_object_set_new(record, "id", json_string(id)) == 0 ? g_steal_pointer(&record)
-                                                                   : NULL;
+                                                                   : nullptr;
 }

@@ -10,7 +10,7 @@
  */
 json_t *study_record(const Service *service, const json_t *given, const json_t *earlier, Task task,
                      GError **error);
-/* The first option that makes two records' matrices differ, or NULL. Sheets may differ. */
+/* The first option that makes two records' matrices differ, or nullptr. Sheets may differ. */
 const char *study_difference(const json_t *record, const json_t *other);
 /* Returns the data set's id, which the caller frees. */
 char *study_store(const Service *service, const json_t *record, Task task, GError **error);

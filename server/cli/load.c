@@ -17,9 +17,9 @@ static bool names_jobs(const Parameter *parameter) {
     return parameter->type == PARAMETER_JOB || parameter->type == PARAMETER_JOBS;
 }
 
-/* A parameter's value as a list. NULL past its end. */
+/* A parameter's value as a list. nullptr past its end. */
 static json_t *item_of(json_t *value, size_t index) {
-    return json_is_array(value) ? json_array_get(value, index) : index == 0 ? value : NULL;
+    return json_is_array(value) ? json_array_get(value, index) : index == 0 ? value : nullptr;
 }
 
 static const json_t *study_of(const json_t *job) {
@@ -35,7 +35,7 @@ static json_t *read_job(const Command *command, const Parameter *parameter, cons
     g_autofree char *list = text_list(wanted, g_strv_length((char **)wanted), G_MAXSIZE);
     fail(error, ERROR_INVALID, "%s holds a job of %s, and %s builds on one of %s.", folder,
          member_text(job, "method"), command->method->name, list);
-    return NULL;
+    return nullptr;
 }
 
 /* Without a matrix of its own, a command takes the study of the first job that it names. */
@@ -50,7 +50,7 @@ static json_t *record_own_study(const Loading *loading, GError **error) {
             continue;
         g_autoptr(json_t) job = read_job(command, parameter, folder, error);
         if (!job)
-            return NULL;
+            return nullptr;
         json_t *record =
             study_record(loading->service, command->study, study_of(job), loading->task, error);
         if (!record)
@@ -58,7 +58,7 @@ static json_t *record_own_study(const Loading *loading, GError **error) {
                            folder);
         return record;
     }
-    return study_record(loading->service, command->study, NULL, loading->task, error);
+    return study_record(loading->service, command->study, nullptr, loading->task, error);
 }
 
 static bool check_same_study(const json_t *record, const json_t *job, const char *folder,
@@ -78,10 +78,10 @@ static bool check_same_study(const json_t *record, const json_t *job, const char
 static char *dataset_of(const Loading *loading, const Parameter *parameter, const json_t *job,
                         const char *folder, GError **error) {
     const json_t *own = member(loading->inputs, "study");
-    if (check_same_study(own, job, folder, parameter->any_dataset ? NULL : error))
+    if (check_same_study(own, job, folder, parameter->any_dataset ? nullptr : error))
         return g_strdup(member_text(member(loading->inputs, "dataset"), "id"));
     if (!parameter->any_dataset)
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) record = study_record(loading->service, loading->command->other_study,
                                             study_of(job), loading->task, error);
     if (!record) {
@@ -89,21 +89,21 @@ static char *dataset_of(const Loading *loading, const Parameter *parameter, cons
                        "The job in %s needs its own study. If that has moved, give --job-matrix, "
                        "--job-samples and --job-genes. ",
                        folder);
-        return NULL;
+        return nullptr;
     }
     return check_same_study(record, job, folder, error)
                ? study_store(loading->service, record, loading->task, error)
-               : NULL;
+               : nullptr;
 }
 
 static bool load_job(const Loading *loading, const Parameter *parameter, json_t *item,
                      GError **error) {
     const char *folder = json_string_value(item);
     g_autoptr(json_t) job = read_job(loading->command, parameter, folder, error);
-    g_autofree char *dataset = job ? dataset_of(loading, parameter, job, folder, error) : NULL;
+    g_autofree char *dataset = job ? dataset_of(loading, parameter, job, folder, error) : nullptr;
     g_autofree char *id =
         dataset ? earlier_store(loading->service, dataset, folder, job, loading->task, error)
-                : NULL;
+                : nullptr;
     if (!id)
         return false;
     json_array_append_new(member(loading->inputs, "jobs"),
@@ -139,14 +139,14 @@ static bool load_references(const Loading *loading, GError **error) {
 json_t *load_inputs(const Service *service, Command *command, Task task, GError **error) {
     Loading loading = {service, command, task};
     g_autoptr(json_t) study = record_own_study(&loading, error);
-    g_autofree char *id = study ? study_store(service, study, task, error) : NULL;
-    json_t *dataset = id ? datasets_get(service->store, id, error) : NULL;
+    g_autofree char *id = study ? study_store(service, study, task, error) : nullptr;
+    json_t *dataset = id ? datasets_get(service->store, id, error) : nullptr;
     if (!dataset)
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) inputs = loading.inputs =
         json_pack("{sO so s[] sn}", "study", study, "dataset", dataset, "jobs", "gene_sets");
     /* The sheet's columns may be private, and results get passed on. */
     json_object_del(dataset, "columns");
     json_object_del(dataset, "samples");
-    return load_references(&loading, error) ? g_steal_pointer(&inputs) : NULL;
+    return load_references(&loading, error) ? g_steal_pointer(&inputs) : nullptr;
 }

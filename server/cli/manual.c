@@ -52,7 +52,7 @@ static void print_options(const Parameter *parameter) {
     for (; parameter->name; parameter++) {
         g_autofree char *flag = g_strdelimit(g_strdup(parameter->name), "_", '-');
         const char *value = option_placeholder(parameter);
-        g_autofree char *name = g_strconcat("--", flag, value ? " " : NULL, value, NULL);
+        g_autofree char *name = g_strconcat("--", flag, value ? " " : nullptr, value, nullptr);
         g_autofree char *help = option_help(parameter);
         print_item(name, help);
     }
@@ -79,7 +79,7 @@ static void print_method(const Method *method) {
     }
 }
 
-bool manual_command(int argc, G_GNUC_UNUSED char **argv, GError **error) {
+bool manual_command(int argc, [[maybe_unused]] char **argv, GError **error) {
     if (argc > 1)
         return fail(error, ERROR_INVALID, "manual takes no options: oncostage manual | man -l -");
     fputs(opening, stdout);

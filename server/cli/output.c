@@ -13,13 +13,13 @@
 enum { PIECE_BYTES = 1 << 18 };
 
 char *table_file_name(const ResultTable *table) {
-    return g_strconcat(table->name, ".tsv", NULL);
+    return g_strconcat(table->name, ".tsv", nullptr);
 }
 
 char *design_checksum(const Run *job) {
     const Design *design = job->design;
     if (!design)
-        return NULL;
+        return nullptr;
     Digest *digest = digest_new();
     digest_add(digest, design->stage_sizes, design->stage_count * sizeof(size_t));
     digest_add(digest, design->columns, design->sample_count * sizeof(size_t));
@@ -32,7 +32,7 @@ char *design_checksum(const Run *job) {
 }
 
 json_t *output_read(const char *folder, GError **error) {
-    g_autofree char *path = g_build_filename(folder, JOB_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, JOB_FILE, nullptr);
     json_error_t cause;
     g_autoptr(json_t) job = json_load_file(path, 0, &cause);
     const char *method = member_text(job, "method");
@@ -42,7 +42,7 @@ json_t *output_read(const char *folder, GError **error) {
         return g_steal_pointer(&job);
     fail(error, ERROR_INVALID, "%s is not the output folder of an `oncostage run`: %s.", folder,
          job ? "its " JOB_FILE " is of another kind" : cause.text);
-    return NULL;
+    return nullptr;
 }
 
 /* With job.json last. */
@@ -55,7 +55,7 @@ static GPtrArray *file_names(const Method *method) {
 }
 
 static GPtrArray *earlier_file_names(const char *folder) {
-    g_autoptr(json_t) earlier = output_read(folder, NULL);
+    g_autoptr(json_t) earlier = output_read(folder, nullptr);
     return earlier ? file_names(method_find(member_text(earlier, "method"))) : g_ptr_array_new();
 }
 
@@ -68,9 +68,9 @@ static bool check_files(Output output, const Method *method, GError **error) {
     g_autoptr(GPtrArray) names = file_names(method);
     g_autoptr(GPtrArray) earlier = earlier_file_names(output.folder);
     for (size_t i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(output.folder, names->pdata[i], NULL);
+        g_autofree char *path = g_build_filename(output.folder, names->pdata[i], nullptr);
         bool is_ours =
-            g_ptr_array_find_with_equal_func(earlier, names->pdata[i], g_str_equal, NULL);
+            g_ptr_array_find_with_equal_func(earlier, names->pdata[i], g_str_equal, nullptr);
         if (exists(path) && !(is_ours && output.overwrite))
             return fail_field(error, "out", "%s exists%s. Choose another --out%s.", path,
                               is_ours ? "" : ", and no earlier run wrote it",
@@ -136,7 +136,7 @@ static bool write_table(const char *folder, const Run *job, const ResultTable *t
     if (!cursor)
         return false;
     g_autofree char *name = table_file_name(table);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     FILE *file = fopen(path, "wbe");
     if (!file)
         return fail_errno(error, "write the results");
@@ -159,10 +159,10 @@ static bool write_files(const char *folder, const Run *job, json_t *document, Ta
     for (size_t t = 0; (table = method_table_at(job->method, t)); t++)
         if (!write_table(folder, job, table, task, checksums, error))
             return false;
-    g_autofree char *path = g_build_filename(folder, JOB_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, JOB_FILE, nullptr);
     g_autofree char *text = json_write(document);
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    return g_file_set_contents_full(path, line, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL) ||
+    g_autofree char *line = g_strconcat(text, "\n", nullptr);
+    return g_file_set_contents_full(path, line, -1, G_FILE_SET_CONTENTS_NONE, 0666, nullptr) ||
            fail_errno(error, "write the results");
 }
 
@@ -173,13 +173,13 @@ static bool move_files(const char *from, Output output, const Method *method, GE
         return false;
     g_autoptr(GPtrArray) earlier = earlier_file_names(output.folder);
     for (size_t i = earlier->len; i-- > 0;) {
-        g_autofree char *path = g_build_filename(output.folder, earlier->pdata[i], NULL);
+        g_autofree char *path = g_build_filename(output.folder, earlier->pdata[i], nullptr);
         g_unlink(path);
     }
     g_autoptr(GPtrArray) names = file_names(method);
     for (size_t i = 0; i < names->len; i++) {
-        g_autofree char *old_path = g_build_filename(from, names->pdata[i], NULL);
-        g_autofree char *new_path = g_build_filename(output.folder, names->pdata[i], NULL);
+        g_autofree char *old_path = g_build_filename(from, names->pdata[i], nullptr);
+        g_autofree char *new_path = g_build_filename(output.folder, names->pdata[i], nullptr);
         if (g_rename(old_path, new_path) != 0)
             return fail_path(error, "write", new_path);
     }
@@ -198,19 +198,19 @@ static bool publish(const char *draft, Output output, const Method *method, GErr
 json_t *output_write(Output output, const Service *service, const char *id, json_t *inputs,
                      Task task, GError **error) {
     g_autoptr(Run) job = run_open(service->store, service->config, id, error);
-    g_autoptr(json_t) document = job ? jobs_get(service->store, id, error) : NULL;
+    g_autoptr(json_t) document = job ? jobs_get(service->store, id, error) : nullptr;
     if (!document)
-        return NULL;
+        return nullptr;
     json_object_del(document, "progress");
     json_object_set(document, "inputs", inputs);
     g_autofree char *near = nearest_existing(output.folder);
-    g_autofree char *draft = g_build_filename(near, ".oncostage-XXXXXX", NULL);
+    g_autofree char *draft = g_build_filename(near, ".oncostage-XXXXXX", nullptr);
     if (!g_mkdtemp_full(draft, 0777)) {
         fail_path(error, "write to", near);
-        return NULL;
+        return nullptr;
     }
     bool written = write_files(draft, job, document, task, error) &&
                    publish(draft, output, job->method, error);
     folder_remove(draft);
-    return written ? g_steal_pointer(&document) : NULL;
+    return written ? g_steal_pointer(&document) : nullptr;
 }

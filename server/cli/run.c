@@ -37,7 +37,7 @@ static void say_result(Watch *watch, const json_t *job, const char *folder) {
 }
 
 static bool print_plan(json_t *plan, GError **error) {
-    g_autofree char *text = plan ? json_write(plan) : NULL;
+    g_autofree char *text = plan ? json_write(plan) : nullptr;
     json_decref(plan);
     return text &&
            ((puts(text) >= 0 && fflush(stdout) == 0) || fail_errno(error, "print the plan"));
@@ -58,8 +58,8 @@ static bool run_in(Store *store, Command *command, Output output, Watch *watch, 
         load_inputs(&service, command, watch_step(watch, "reading the input", 0), error);
     if (!inputs)
         return false;
-    say_notes(watch, member(inputs, "dataset"), NULL);
-    say_notes(watch, member(inputs, "gene_sets"), NULL);
+    say_notes(watch, member(inputs, "dataset"), nullptr);
+    say_notes(watch, member(inputs, "gene_sets"), nullptr);
     const char *dataset = member_text(member(inputs, "dataset"), "id");
     const char *method = command->method->name;
     watch_step(watch, "checking the job", 0);
@@ -85,18 +85,18 @@ static bool run_with_work_folder(Store *store, Command *command, Output output, 
     if (member_flag(command->output, "dry_run") || (!named && !config->cluster.shards))
         return run_in(store, command, output, watch, error);
     g_autofree char *near = nearest_existing(output.folder);
-    g_autofree char *own = named ? NULL : g_build_filename(near, ".oncostage-XXXXXX", NULL);
+    g_autofree char *own = named ? nullptr : g_build_filename(near, ".oncostage-XXXXXX", nullptr);
     if (own ? !g_mkdtemp(own) : g_mkdir_with_parents(named, 0777) != 0)
         return fail_path(error, "make the folder", own ? own : named);
     cluster_settings_place(&config->cluster, own ? own : named, output.folder);
     bool done = run_in(store, command, output, watch, error);
     executor_cancel_all(config);
-    folder_remove(own ? own : done ? config->cluster.root : NULL);
+    folder_remove(own ? own : done ? config->cluster.root : nullptr);
     return done;
 }
 
 static bool run_watched(Command *command, Output output, Watch *watch, GError **error) {
-    g_autofree char *scratch = g_build_filename(g_get_tmp_dir(), "oncostage-XXXXXX", NULL);
+    g_autofree char *scratch = g_build_filename(g_get_tmp_dir(), "oncostage-XXXXXX", nullptr);
     if (!g_mkdtemp(scratch))
         return fail_path(error, "make a folder in TMPDIR,", g_get_tmp_dir());
     Store *store = store_open_temporary(scratch, error);
@@ -128,7 +128,7 @@ bool run_command(int argc, char **argv, GError **error) {
         print_methods(asked ? stdout : stderr);
         return asked || fail(error, ERROR_INVALID, "Name a method first.");
     }
-    g_auto(Command) command = {0};
+    g_auto(Command) command = {};
     if (!command_read(&command, argc - 1, argv + 1, error))
         return false;
     Output output = {member_text(command.output, "out"), member_flag(command.output, "overwrite")};

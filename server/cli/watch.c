@@ -75,7 +75,7 @@ static void *keep_watch(void *argument) {
             show(watch);
     }
     monitor_leave(&watch->monitor);
-    return NULL;
+    return nullptr;
 }
 
 Watch *watch_start(int threads, bool quiet) {
@@ -88,12 +88,12 @@ Watch *watch_start(int threads, bool quiet) {
                      .control = control_new(threads)};
     /* Without SA_RESTART, so that a wait for a pipe ends too. */
     struct sigaction catcher = {.sa_handler = catch_signal}, hangup;
-    sigaction(SIGINT, &catcher, NULL);
-    sigaction(SIGTERM, &catcher, NULL);
+    sigaction(SIGINT, &catcher, nullptr);
+    sigaction(SIGTERM, &catcher, nullptr);
     /* nohup has its way. */
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaction(SIGHUP, &catcher, NULL);
-    if (pthread_create(&watch->thread, NULL, keep_watch, watch) != 0)
+    if (sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &catcher, nullptr);
+    if (pthread_create(&watch->thread, nullptr, keep_watch, watch) != 0)
         g_error("cannot start a thread");
     return watch;
 }
@@ -132,7 +132,7 @@ int watch_stop(Watch *watch) {
     monitor_enter(&watch->monitor);
     watch->stopping = true;
     monitor_leave_changed(&watch->monitor);
-    pthread_join(watch->thread, NULL);
+    pthread_join(watch->thread, nullptr);
     if (watch->draws_bar)
         fputs(CLEAR_LINE, stderr);
     control_free(watch->control);

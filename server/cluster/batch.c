@@ -14,7 +14,7 @@ void batch_clear(Batch *batch) {
 
 static char *path_of(const Batch *batch, Label label) {
     if (label.end == 0)
-        return g_build_filename(batch->folder, label.content, NULL);
+        return g_build_filename(batch->folder, label.content, nullptr);
     return g_strdup_printf("%s/%s-%07zu-%07zu" SUFFIX, batch->folder, label.content, label.first,
                            label.end);
 }
@@ -38,7 +38,7 @@ static ShardFile *open_file(const Batch *batch, Label label, GError **error) {
     if (!file || (file->first == label.first && file->end == label.end))
         return g_steal_pointer(&file);
     fail(error, ERROR_CONFLICT, "The shard %s belongs to another step.", path);
-    return NULL;
+    return nullptr;
 }
 
 /* Takes `parcel`. */
@@ -89,10 +89,10 @@ static int compare_paths(const void *left, const void *right) {
 /* In order. One listing is kinder to a shared file system than a look at each file. */
 static GPtrArray *list_shards(const Batch *batch, const char *prefix) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = g_dir_open(batch->folder, 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(batch->folder, 0, nullptr);
     for (const char *name; folder && (name = g_dir_read_name(folder));)
         if (g_str_has_prefix(name, prefix) && g_str_has_suffix(name, SUFFIX))
-            g_ptr_array_add(paths, g_strconcat(batch->folder, "/", name, NULL));
+            g_ptr_array_add(paths, g_strconcat(batch->folder, "/", name, nullptr));
     g_ptr_array_sort(paths, compare_paths);
     return paths;
 }
@@ -177,7 +177,7 @@ static bool catch_up(const Batch *batch, Ledger *ledger, Span step, Task task, G
 bool batch_run_shard(const char *folder, size_t number, size_t index, const Kernel *kernel,
                      Task task, GError **error) {
     g_auto(Batch) batch = {g_strdup(folder)};
-    g_auto(Replica) replica = {0};
+    g_auto(Replica) replica = {};
     if (!identify_program(&batch.identity, error) || !batch_open(&batch, &replica, kernel, error))
         return false;
     if (number >= batch.steps.count || index >= batch.steps.steps[number].shard_count)

@@ -22,15 +22,15 @@ static double seconds_since(int64_t time) {
 
 static bool identify(Checkpoint *checkpoint) {
     return *checkpoint->identity.version ||
-           identity_of(checkpoint->ledger, &checkpoint->identity, NULL);
+           identity_of(checkpoint->ledger, &checkpoint->identity, nullptr);
 }
 
 /* A checkpoint that is damaged, or left by another version, only means starting again. */
 static bool resume(Checkpoint *checkpoint, Span *done, GError **error) {
     if (!g_file_test(checkpoint->path, G_FILE_TEST_EXISTS) || !identify(checkpoint))
         return true;
-    g_autoptr(ShardFile) file =
-        shard_file_open(checkpoint->path, &checkpoint->identity, span_label(*done).content, NULL);
+    g_autoptr(ShardFile) file = shard_file_open(checkpoint->path, &checkpoint->identity,
+                                                span_label(*done).content, nullptr);
     if (!file || file->first != 0)
         return true;
     done->end = file->end;
@@ -40,7 +40,7 @@ static bool resume(Checkpoint *checkpoint, Span *done, GError **error) {
 /* A job does not fail for want of a checkpoint. */
 static void save(Checkpoint *checkpoint, Span done) {
     Work *work = checkpoint->work;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (g_mkdir_with_parents(work->folder, 0700) == 0 && identify(checkpoint) &&
         shard_file_save(checkpoint->path, &checkpoint->identity, checkpoint->ledger, done, &error))
         jobs_note_progress(work->store, work->job);

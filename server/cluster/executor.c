@@ -12,13 +12,13 @@ static bool complete(Executor *executor, Ledger *ledger, PassKind pass, Task tas
 
 Executor *executor_new(Store *store, const Config *config, const char *job) {
     if (!config->cluster.root)
-        return NULL;
+        return nullptr;
     Work *work = g_new(Work, 1);
     *work = (Work){{complete},
                    store,
                    &config->cluster,
                    g_strdup(job),
-                   g_build_filename(config->cluster.root, job, NULL)};
+                   g_build_filename(config->cluster.root, job, nullptr)};
     return &work->executor;
 }
 
@@ -31,32 +31,32 @@ void executor_free(Executor *executor) {
 }
 
 static bool is_over(Store *store, const char *id) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(json_t) job = jobs_get(store, id, &error);
-    return job ? member(job, "finished_at") != NULL : error->code == ERROR_NOT_FOUND;
+    return job ? member(job, "finished_at") != nullptr : error->code == ERROR_NOT_FOUND;
 }
 
 static void cancel_tasks(const char *root, const char *job) {
     for (const char *const *name = NAMES(PARTNERS_BATCH, SEARCH_BATCH); *name; name++) {
-        g_autofree char *batch = g_build_filename(root, job, *name, NULL);
+        g_autofree char *batch = g_build_filename(root, job, *name, nullptr);
         slurm_cancel(batch);
     }
 }
 
 void executor_sweep(Store *store, const Config *config) {
     const char *root = config->cluster.root;
-    g_autoptr(GDir) jobs = g_dir_open(root, 0, NULL);
+    g_autoptr(GDir) jobs = g_dir_open(root, 0, nullptr);
     for (const char *id; jobs && (id = g_dir_read_name(jobs));) {
         if (!is_over(store, id))
             continue;
         cancel_tasks(root, id);
-        g_autofree char *folder = g_build_filename(root, id, NULL);
+        g_autofree char *folder = g_build_filename(root, id, nullptr);
         folder_remove(folder);
     }
 }
 
 void executor_cancel_all(const Config *config) {
-    g_autoptr(GDir) jobs = g_dir_open(config->cluster.root, 0, NULL);
+    g_autoptr(GDir) jobs = g_dir_open(config->cluster.root, 0, nullptr);
     for (const char *id; jobs && (id = g_dir_read_name(jobs));)
         cancel_tasks(config->cluster.root, id);
 }

@@ -6,7 +6,7 @@
 #include "server/config.h"
 #include "server/store/store.h"
 
-/* NULL where the settings give no folder. */
+/* nullptr where the settings give no folder. */
 Executor *executor_new(Store *store, const Config *config, const char *job);
 void executor_free(Executor *executor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, executor_free)

@@ -14,7 +14,7 @@ const Parameter cluster_options[] = {
     /* Slurm's arrays end at index 1000, unless MaxArraySize says otherwise. */
     {"shards", PARAMETER_INTEGER,
      "How many shards of a job can run at once; by default 16, or none with the local executor.",
-     NULL, 1, 1000},
+     nullptr, 1, 1000},
     {"sbatch_options", PARAMETER_TEXT,
      "Options for each task, such as \"--partition=short --mem=4G\"."},
     {"work_dir", PARAMETER_FOLDER,
@@ -23,7 +23,7 @@ const Parameter cluster_options[] = {
      "Work that is expected to take less processor time is not split into shards.", "5", 0, 1e9},
     {"checkpoint_seconds", PARAMETER_NUMBER, "The time between the checkpoints of a long job.",
      "30", 0.001, 1e9},
-    {0},
+    {},
 };
 
 bool cluster_settings_read(ClusterSettings *settings, const json_t *options, GError **error) {
@@ -49,9 +49,9 @@ void cluster_settings_clear(ClusterSettings *settings) {
 }
 
 void cluster_settings_place(ClusterSettings *settings, const char *work_dir, const char *owner) {
-    g_autofree char *whole = g_canonicalize_filename(owner, NULL);
+    g_autofree char *whole = g_canonicalize_filename(owner, nullptr);
     char sha256[DIGEST_TEXT_SIZE];
     digest_of(whole, strlen(whole), sha256);
     g_autofree char *path = g_strdup_printf("%s/oncostage-%.12s", work_dir, sha256);
-    settings->root = g_canonicalize_filename(path, NULL);
+    settings->root = g_canonicalize_filename(path, nullptr);
 }

@@ -11,7 +11,8 @@ typedef struct {
     size_t shards; /* 0 for none */
     double local_seconds, checkpoint_seconds;
     GStrv sbatch_options;
-    char *root; /* holds a folder for each job that has shards or checkpoints; NULL for neither */
+    char
+        *root; /* holds a folder for each job that has shards or checkpoints; nullptr for neither */
 } ClusterSettings;
 
 extern const Parameter cluster_options[];

@@ -14,12 +14,12 @@ enum { HEADER_BYTES = 512 };
 
 static void digest_parcel(Digest *digest, const Parcel *parcel) {
     for (size_t i = 0; i < parcel->len; i++)
-        digest_add(digest, g_bytes_get_data(parcel->pdata[i], NULL),
+        digest_add(digest, g_bytes_get_data(parcel->pdata[i], nullptr),
                    g_bytes_get_size(parcel->pdata[i]));
 }
 
 bool identify_program(Identity *identity, GError **error) {
-    g_autoptr(GMappedFile) program = g_mapped_file_new("/proc/self/exe", FALSE, NULL);
+    g_autoptr(GMappedFile) program = g_mapped_file_new("/proc/self/exe", FALSE, nullptr);
     if (!program)
         return fail_errno(error, "read the program's own file");
     digest_of(g_mapped_file_get_contents(program), g_mapped_file_get_length(program),
@@ -82,9 +82,9 @@ static bool write_content(FILE *file, const Identity *identity, Label label, con
 bool shard_file_write(const char *path, const Identity *identity, Label label, const Parcel *parcel,
                       GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *draft = g_build_filename(folder, "draft-XXXXXX", NULL);
+    g_autofree char *draft = g_build_filename(folder, "draft-XXXXXX", nullptr);
     int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    FILE *file = descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
     if (!file)
         return fail_path(error, "write", path);
     bool written = (write_content(file, identity, label, parcel) && g_rename(draft, path) == 0) ||
@@ -107,12 +107,12 @@ static bool take_checksum(const json_t *header, const char *name, const char *wa
     return !*wanted || strcmp(wanted, found) == 0;
 }
 
-/* NULL when it has none. */
+/* nullptr when it has none. */
 static const char *find_fault(ShardFile *file, const Identity *identity, const char *content) {
     const char *bytes = g_mapped_file_get_contents(file->mapping);
     size_t size = g_mapped_file_get_length(file->mapping);
     g_autoptr(json_t) header =
-        size < HEADER_BYTES ? NULL : json_loadb(bytes, HEADER_BYTES, 0, NULL);
+        size < HEADER_BYTES ? nullptr : json_loadb(bytes, HEADER_BYTES, 0, nullptr);
     if (!header)
         return "is cut off or damaged";
     if (!take_checksum(header, "version", identity->version, file->identity.version))
@@ -130,22 +130,22 @@ static const char *find_fault(ShardFile *file, const Identity *identity, const c
     Digest *digest = digest_span(file->first, file->end);
     digest_add(digest, file->unread.at, file->unread.size);
     digest_finish(digest, sha256);
-    return g_strcmp0(member_text(header, "sha256"), sha256) ? "is cut off or damaged" : NULL;
+    return g_strcmp0(member_text(header, "sha256"), sha256) ? "is cut off or damaged" : nullptr;
 }
 
 ShardFile *shard_file_open(const char *path, const Identity *identity, const char *content,
                            GError **error) {
     g_autoptr(ShardFile) file = g_new(ShardFile, 1);
-    *file = (ShardFile){g_strdup(path), .mapping = g_mapped_file_new(path, FALSE, NULL)};
+    *file = (ShardFile){g_strdup(path), .mapping = g_mapped_file_new(path, FALSE, nullptr)};
     if (!file->mapping) {
         fail_path(error, "read", path);
-        return NULL;
+        return nullptr;
     }
     const char *fault = find_fault(file, identity, content);
     if (!fault)
         return g_steal_pointer(&file);
     fail(error, ERROR_CONFLICT, "The shard %s %s. Delete it, and run the job again.", path, fault);
-    return NULL;
+    return nullptr;
 }
 
 void shard_file_close(ShardFile *file) {

@@ -12,13 +12,13 @@ enum { NAP_MICROSECONDS = 50000, MOST_NAPS = 40 };
 static bool open_batch(Work *work, const Ledger *ledger, GError **error) {
     Batch *batch = &work->batch;
     batch->folder =
-        g_build_filename(work->folder, ledger->statistic ? SEARCH_BATCH : PARTNERS_BATCH, NULL);
-    work->slurm = (SlurmWatch){0};
+        g_build_filename(work->folder, ledger->statistic ? SEARCH_BATCH : PARTNERS_BATCH, nullptr);
+    work->slurm = (SlurmWatch){};
     work->printed_steps = 0;
     if (!identity_of(ledger, &batch->identity, error))
         return false;
-    g_auto(Replica) replica = {0};
-    g_autoptr(GError) mismatch = NULL;
+    g_auto(Replica) replica = {};
+    g_autoptr(GError) mismatch = nullptr;
     if (batch_open(batch, &replica, ledger->data->kernel, &mismatch))
         return true;
     slurm_cancel(batch->folder);
@@ -59,7 +59,7 @@ static double fraction_done(const Ledger *ledger, PassKind pass, const Step *ste
 
 /* Looks less often the longer nothing happens. */
 static bool nap(size_t idle_looks, Task task, GError **error) {
-    for (size_t i = 0; i <= MIN(idle_looks / 10, MOST_NAPS) && task_continues(task, NULL); i++)
+    for (size_t i = 0; i <= MIN(idle_looks / 10, MOST_NAPS) && task_continues(task, nullptr); i++)
         g_usleep(NAP_MICROSECONDS);
     return task_continues(task, error);
 }

@@ -26,33 +26,33 @@ static const char script[] =
 
 static bool is_reserved(const char *option) {
     static const char *const reserved[] = {
-        "--array",   "-a",     "--job-name",  "-J",      "--dependency", "-d", "--clusters",
-        "--cluster", "-M",     "--chdir",     "-D",      "--output",     "-o", "--wait",
-        "-W",        "--wrap", "--test-only", "--quiet", "-Q",           NULL};
+        "--array",   "-a",     "--job-name",  "-J",      "--dependency", "-d",   "--clusters",
+        "--cluster", "-M",     "--chdir",     "-D",      "--output",     "-o",   "--wait",
+        "-W",        "--wrap", "--test-only", "--quiet", "-Q",           nullptr};
     size_t length = g_str_has_prefix(option, "--") ? strcspn(option, "=") : 2;
     g_autofree char *name = g_strndup(option, length);
     return g_strv_contains(reserved, name);
 }
 
 GStrv slurm_check(const char *options, GError **error) {
-    g_auto(GStrv) words = NULL;
-    if (options && !g_shell_parse_argv(options, NULL, &words, NULL)) {
+    g_auto(GStrv) words = nullptr;
+    if (options && !g_shell_parse_argv(options, nullptr, &words, nullptr)) {
         fail_field(error, "sbatch_options", "--sbatch-options has a quote that is not closed.");
-        return NULL;
+        return nullptr;
     }
     for (char **word = words; word && *word; word++)
         if (is_reserved(*word)) {
             fail_field(error, "sbatch_options",
                        "--sbatch-options cannot hold %s: oncostage arranges that itself.", *word);
-            return NULL;
+            return nullptr;
         }
-    for (const char *const *name = (const char *[]){"sbatch", "squeue", "scancel", NULL}; *name;
+    for (const char *const *name = (const char *[]){"sbatch", "squeue", "scancel", nullptr}; *name;
          name++) {
         g_autofree char *path = g_find_program_in_path(*name);
         if (!path) {
             fail_field(error, "executor", "--executor slurm needs %s, which is not on the PATH.",
                        *name);
-            return NULL;
+            return nullptr;
         }
     }
     return words ? g_steal_pointer(&words) : g_new0(char *, 1);
@@ -75,16 +75,16 @@ static GStrv slurm_environment(void) {
 /* Gives what the command printed. */
 static char *ask_slurm(char **arguments, GError **error) {
     g_auto(GStrv) environment = slurm_environment();
-    g_autofree char *output = NULL, *complaint = NULL;
-    g_autoptr(GError) cause = NULL;
+    g_autofree char *output = nullptr, *complaint = nullptr;
+    g_autoptr(GError) cause = nullptr;
     int status;
-    if (g_spawn_sync(NULL, arguments, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                     &complaint, &status, &cause) &&
+    if (g_spawn_sync(nullptr, arguments, environment, G_SPAWN_SEARCH_PATH, nullptr, nullptr,
+                     &output, &complaint, &status, &cause) &&
         status == 0)
         return g_steal_pointer(&output);
     fail(error, ERROR_INTERNAL, "%s failed: %s", arguments[0],
          cause ? cause->message : g_strstrip(complaint));
-    return NULL;
+    return nullptr;
 }
 
 static char *name_option(const char *option, const char *folder) {
@@ -96,17 +96,17 @@ static char *name_option(const char *option, const char *folder) {
 static void cancel_jobs(const char *folder) {
     g_autofree char *name = name_option("--name", folder);
     g_autofree char *user = g_strdup_printf("--user=%u", getuid());
-    g_free(ask_slurm((char *[]){"scancel", name, user, NULL}, NULL));
+    g_free(ask_slurm((char *[]){"scancel", name, user, nullptr}, nullptr));
 }
 
 void slurm_cancel(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, SCRIPT, NULL);
+    g_autofree char *path = g_build_filename(folder, SCRIPT, nullptr);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         cancel_jobs(folder);
 }
 
 void slurm_forget(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, SCRIPT, NULL);
+    g_autofree char *path = g_build_filename(folder, SCRIPT, nullptr);
     g_unlink(path);
 }
 
@@ -117,7 +117,8 @@ static bool has_tasks(const char *folder, bool otherwise) {
     g_autofree char *user = g_strdup_printf("--user=%u", getuid());
     char format[] = "--format=" TASK "%r";
     g_autofree char *output = ask_slurm(
-        (char *[]){"squeue", "--all", "--noheader", format, LIVE_STATES, name, user, NULL}, NULL);
+        (char *[]){"squeue", "--all", "--noheader", format, LIVE_STATES, name, user, nullptr},
+        nullptr);
     if (!output)
         return otherwise;
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
@@ -154,49 +155,50 @@ static char *output_option(const char *folder, size_t step) {
     return g_strdup_printf("--output=%s/step-%zu-%%a.log", escaped->str, step);
 }
 
-/* Returns the array's id. `after` is that of the one before, or NULL. */
+/* Returns the array's id. `after` is that of the one before, or nullptr. */
 static char *submit_step(const Batch *batch, size_t step, const GArray *shards, const char *after,
                          GStrv options, GError **error) {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     /* The user's options come later, and so override these two. */
-    for (char **word = (char *[]){"sbatch", "--cpus-per-task=1", "--requeue", NULL}; *word; word++)
+    for (char **word = (char *[]){"sbatch", "--cpus-per-task=1", "--requeue", nullptr}; *word;
+         word++)
         g_ptr_array_add(words, g_strdup(*word));
     for (; *options; options++)
         g_ptr_array_add(words, g_strdup(*options));
     if (after)
-        g_ptr_array_add(words, g_strconcat("--dependency=afterok:", after, NULL));
+        g_ptr_array_add(words, g_strconcat("--dependency=afterok:", after, nullptr));
     char *own[] = {g_strdup("--parsable"),
                    g_strdup("--kill-on-invalid-dep=yes"),
                    name_option("--job-name", batch->folder),
                    array_option(shards),
-                   g_strconcat("--chdir=", batch->folder, NULL),
+                   g_strconcat("--chdir=", batch->folder, nullptr),
                    output_option(batch->folder, step),
-                   g_build_filename(batch->folder, SCRIPT, NULL),
+                   g_build_filename(batch->folder, SCRIPT, nullptr),
                    machine_program(),
                    g_strdup("shard"),
                    g_strdup(batch->folder),
                    g_strdup_printf("%zu", step),
-                   NULL};
+                   nullptr};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         g_ptr_array_add(words, own[i]);
     g_autofree char *output = ask_slurm((char **)words->pdata, error);
     if (!output)
-        return NULL;
+        return nullptr;
     /* A site's wrapper may print lines of its own first. */
     const char *line_end = strrchr(g_strstrip(output), '\n'),
                *id = line_end ? line_end + 1 : output;
     if (g_ascii_isdigit(*id))
         return g_strndup(id, strspn(id, "0123456789"));
     fail(error, ERROR_INTERNAL, "sbatch gave no job id, but \"%.200s\".", output);
-    return NULL;
+    return nullptr;
 }
 
 static bool submit(const Batch *batch, GStrv options, GError **error) {
-    g_autofree char *path = g_build_filename(batch->folder, SCRIPT, NULL);
-    if (!g_file_set_contents(path, script, -1, NULL))
+    g_autofree char *path = g_build_filename(batch->folder, SCRIPT, nullptr);
+    if (!g_file_set_contents(path, script, -1, nullptr))
         return fail_path(error, "write", path);
     g_autoptr(GArray) shards = g_array_new(FALSE, FALSE, sizeof(size_t));
-    g_autofree char *last = NULL;
+    g_autofree char *last = nullptr;
     for (size_t step = 0; (step = batch_next_step(batch, step, shards)) < batch->steps.count;
          step++) {
         g_autofree char *before = last;
@@ -211,8 +213,8 @@ static bool submit(const Batch *batch, GStrv options, GError **error) {
 
 static bool give_up(const Batch *batch, size_t step, size_t index, GError **error) {
     g_autofree char *path = g_strdup_printf("%s/step-%zu-%zu.log", batch->folder, step, index);
-    g_autofree char *log = NULL;
-    size_t length = g_file_get_contents(path, &log, NULL, NULL) ? strlen(g_strchomp(log)) : 0;
+    g_autofree char *log = nullptr;
+    size_t length = g_file_get_contents(path, &log, nullptr, nullptr) ? strlen(g_strchomp(log)) : 0;
     return fail(error, ERROR_INTERNAL,
                 "A task on Slurm failed %d times (step %zu, shard %zu). %s%s", MOST_ATTEMPTS, step,
                 index,
@@ -233,7 +235,7 @@ static bool submit_again(SlurmWatch *watch, const Batch *batch, GStrv options, G
         return give_up(batch, step, g_array_index(left, size_t, 0), error);
     watch->pause = (int64_t)FIRST_PAUSE * watch->attempts;
     /* A busy controller or a limit on waiting jobs can refuse now what it takes later. */
-    g_autoptr(GError) refusal = NULL;
+    g_autoptr(GError) refusal = nullptr;
     watch->was_refused = !submit(batch, options, &refusal);
     if (!watch->was_refused || watch->attempts < MOST_ATTEMPTS)
         return true;
@@ -249,7 +251,7 @@ bool slurm_tend(SlurmWatch *watch, const Batch *batch, GStrv options, GError **e
                           "Slurm cannot keep its logs in a folder with a backslash in its path: "
                           "%s. Choose another --work-dir.",
                           batch->folder);
-    g_autofree char *path = g_build_filename(batch->folder, SCRIPT, NULL);
+    g_autofree char *path = g_build_filename(batch->folder, SCRIPT, nullptr);
     bool was_submitted = g_file_test(path, G_FILE_TEST_EXISTS);
     if (!(was_submitted && has_tasks(batch->folder, !watch->was_refused)) &&
         !submit_again(watch, batch, options, error))

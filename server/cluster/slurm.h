@@ -3,7 +3,7 @@
 
 #include "server/cluster/batch.h"
 
-/* Checks that Slurm's commands are there, and splits the user's options, which may be NULL. */
+/* Checks that Slurm's commands are there, and splits the user's options, which may be nullptr. */
 GStrv slurm_check(const char *options, GError **error);
 
 /* What slurm_tend remembers between calls. It begins zeroed. */

@@ -12,7 +12,7 @@ typedef struct {
 
     double unsaved_seconds; /* of finished passes that were too short for a checkpoint */
 
-    Batch batch; /* the open one, while its folder is not NULL */
+    Batch batch; /* the open one, while its folder is not nullptr */
     SlurmWatch slurm;
     size_t printed_steps;
 } Work;

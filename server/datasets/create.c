@@ -11,21 +11,21 @@
 
 const Parameter name_fields[] = {
     {"name", PARAMETER_TEXT, "What to call it."},
-    {0},
+    {},
 };
 
 const Parameter label_fields[] = {
     {"stage_column", PARAMETER_COLUMN,
      "The sample sheet's column of stages; by default `stage`, else its only other column."},
     {"stages", PARAMETER_STAGES, "The stages, from earliest to latest."},
-    {0},
+    {},
 };
 
 const Parameter sheet_file_fields[] = {
     {"samples", PARAMETER_FILE, "The sample sheet, matched to the matrix by name."},
     {"encoding", PARAMETER_TEXT, "The files' text encoding, such as windows-1252, if not UTF-8."},
     {"sheet", PARAMETER_TEXT, "The worksheet of a workbook, by name or number."},
-    {0},
+    {},
 };
 
 const Parameter matrix_file_fields[] = {
@@ -34,7 +34,7 @@ const Parameter matrix_file_fields[] = {
     {"genes", PARAMETER_FILE, "A table of row ids and their symbols."},
     {"samples_in_rows", PARAMETER_BOOLEAN, "The matrix has samples in rows.", "false"},
     {"header_is_stage", PARAMETER_BOOLEAN, "Each column is headed by its stage.", "false"},
-    {0},
+    {},
 };
 
 const Parameter matrix_json_fields[] = {
@@ -44,16 +44,18 @@ const Parameter matrix_json_fields[] = {
     {"values", PARAMETER_ARRAY, "One list for each gene, with a number or null for each sample.",
      .required = true},
     {"labels", PARAMETER_ARRAY, "A stage label or null for each sample."},
-    {0},
+    {},
 };
 
 const Parameter simulation_fields[] = {
     {"model", PARAMETER_CHOICE, "bsm plants profiles, and sig plants pairs.",
      .choices = NAMES("bsm", "sig"), .required = true},
-    {"stage_count", PARAMETER_INTEGER, "By default 4 for bsm and 2 for sig.", NULL, 2, MAX_STAGES},
-    {"samples_per_stage", PARAMETER_INTEGER, "By default 20 for bsm and 50 for sig.", NULL, 2, 1e6},
-    {"gene_count", PARAMETER_INTEGER, "By default 5000 for bsm and 1000 for sig.", NULL, 1, 1e8},
-    {0},
+    {"stage_count", PARAMETER_INTEGER, "By default 4 for bsm and 2 for sig.", nullptr, 2,
+     MAX_STAGES},
+    {"samples_per_stage", PARAMETER_INTEGER, "By default 20 for bsm and 50 for sig.", nullptr, 2,
+     1e6},
+    {"gene_count", PARAMETER_INTEGER, "By default 5000 for bsm and 1000 for sig.", nullptr, 1, 1e8},
+    {},
 };
 
 ReadOptions read_options_of(const Config *config, const json_t *fields) {
@@ -73,7 +75,7 @@ static char *store_study(const Service *service, Study *study, const Report *rep
     g_auto(Labels) labels = {.sheet = g_steal_pointer(&study->sheet),
                              .notes = json_from_notes(study->sheet_report)};
     if (!labels_choose(&labels, member_text(fields, "stage_column"), order, error))
-        return NULL;
+        return nullptr;
     char sha256[DIGEST_TEXT_SIZE];
     if (!dataset.sha256) {
         digest_of(matrix->values, matrix->gene_count * matrix->sample_count * sizeof(double),
@@ -94,10 +96,10 @@ char *dataset_from_files(const Service *service, const StudyFiles *files, const 
     ReadOptions options = read_options_of(service->config, fields);
     g_autoptr(Control) control = control_new(service->config->threads);
     g_autoptr(Report) report = report_new();
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     if (!study_read(files->matrix, files->samples, files->genes, &options,
                     files->task.control ? files->task : task_whole(control), report, &study, error))
-        return NULL;
+        return nullptr;
     return store_study(service, &study, report, fields, member(fields, "stages"),
                        (NewDataset){.name = files->matrix.name, .sha256 = files->sha256}, error);
 }
@@ -113,11 +115,11 @@ static bool check_size(const ReadLimits *limits, size_t genes, size_t samples, G
 
 char *dataset_from_json(const Service *service, const json_t *fields, GError **error) {
     g_autoptr(Report) report = report_new();
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     if (!check_size(&service->config->read_limits, json_array_size(member(fields, "genes")),
                     json_array_size(member(fields, "samples")), error) ||
         !study_from_json(fields, report, &study, error))
-        return NULL;
+        return nullptr;
     return store_study(service, &study, report, fields, member(fields, "stages"),
                        (NewDataset){.name = "Untitled study"}, error);
 }
@@ -148,13 +150,13 @@ char *dataset_from_simulation(const Service *service, const json_t *fields, GErr
                              .seed = (uint64_t)member_number(fields, "seed")};
     if (!check_size(&service->config->read_limits, simulation.gene_count,
                     simulation.stage_count * simulation.samples_per_stage, error))
-        return NULL;
+        return nullptr;
     size_t cells = simulation.gene_count * simulation.stage_count * simulation.samples_per_stage;
     g_autoptr(Reservation) room = budget_reserve(service->budget, cells * sizeof(double), error);
-    g_auto(Study) study = {0};
-    g_autoptr(GArray) truth = room ? simulate_study(&simulation, &study, error) : NULL;
+    g_auto(Study) study = {};
+    g_autoptr(GArray) truth = room ? simulate_study(&simulation, &study, error) : nullptr;
     if (!truth)
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) request = json_pack(
         "{ss sI sI sI sI}", "model", model, "stage_count", (json_int_t)simulation.stage_count,
         "samples_per_stage", (json_int_t)simulation.samples_per_stage, "gene_count",
@@ -166,22 +168,22 @@ char *dataset_from_simulation(const Service *service, const json_t *fields, GErr
 }
 
 static char *add_example(const Service *service, GError **error) {
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     g_autoptr(GArray) truth = simulate_study(&example_simulation, &study, error);
     if (!truth)
-        return NULL;
+        return nullptr;
     const char **labels = sheet_find(study.sheet, "stage")->cells;
     g_autoptr(json_t) first_and_last =
         json_pack("{s[ss]}", "stages", labels[0], labels[study.sheet->sample_count - 1]);
     g_autoptr(json_t) request = json_pack("{ss}", "model", "example");
     NewDataset dataset = {
         .name = "Example (simulated)", .example = true, .simulation = request, .truth = truth};
-    g_autofree char *id = store_simulated(service, &study, NULL, dataset, error);
-    g_autofree char *bsm = id ? job_submit(service, id, "bsm", NULL, error) : NULL;
-    g_autofree char *sig = bsm ? job_submit(service, id, "sig", first_and_last, error) : NULL;
+    g_autofree char *id = store_simulated(service, &study, nullptr, dataset, error);
+    g_autofree char *bsm = id ? job_submit(service, id, "bsm", nullptr, error) : nullptr;
+    g_autofree char *sig = bsm ? job_submit(service, id, "sig", first_and_last, error) : nullptr;
     if (id && !sig)
-        datasets_delete(service->store, id, true, NULL);
-    return sig ? g_steal_pointer(&id) : NULL;
+        datasets_delete(service->store, id, true, nullptr);
+    return sig ? g_steal_pointer(&id) : nullptr;
 }
 
 char *dataset_example(const Service *service, GError **error) {

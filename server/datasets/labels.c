@@ -21,11 +21,11 @@ static json_t *describe_columns(const Sheet *sheet) {
     return columns;
 }
 
-/* *design is NULL where there is no order. */
+/* *design is nullptr where there is no order. */
 static bool assign(const Labels *labels, Report *report, Design **design, GError **error) {
     g_autoptr(GArray) rules = stage_rules_of(labels->stage_order);
     DesignRequest request = {.stage_column = labels->stage_column, .stages = rules};
-    *design = rules ? design_assign(labels->sheet, &request, report, error) : NULL;
+    *design = rules ? design_assign(labels->sheet, &request, report, error) : nullptr;
     return *design || !rules;
 }
 
@@ -46,12 +46,12 @@ bool labels_choose(Labels *labels, const char *stage_column, const json_t *order
     if (!sheet_stage_column(labels->sheet, stage_column, &column, error))
         return false;
     g_free(labels->stage_column);
-    labels->stage_column = column ? g_strdup(column->name) : NULL;
+    labels->stage_column = column ? g_strdup(column->name) : nullptr;
     json_decref(labels->stage_order);
     labels->stage_order = order ? json_deep_copy(order) : json_array();
 
     g_autoptr(Report) report = report_new();
-    g_autoptr(Design) design = NULL;
+    g_autoptr(Design) design = nullptr;
     if (!assign(labels, report, &design, error))
         return false;
     if (!design)
@@ -76,16 +76,16 @@ bool labels_change(Store *store, const char *dataset, Labels *current, Sheet *sh
     g_autoptr(json_t) old_order = json_incref(current->stage_order);
     if (!stage_column && old_column && sheet_find(current->sheet, old_column))
         stage_column = old_column;
-    bool keeps_order = !order && labels_choose(current, stage_column, old_order, NULL);
+    bool keeps_order = !order && labels_choose(current, stage_column, old_order, nullptr);
     return (keeps_order || labels_choose(current, stage_column, order, error)) &&
            sheets_replace(store, dataset, current, error);
 }
 
 json_t *labels_list_samples(const Labels *labels, Page page, GError **error) {
     const Sheet *sheet = labels->sheet;
-    g_autoptr(Design) design = NULL;
-    if (!assign(labels, NULL, &design, error))
-        return NULL;
+    g_autoptr(Design) design = nullptr;
+    if (!assign(labels, nullptr, &design, error))
+        return nullptr;
     g_autofree const char **stages = g_new0(const char *, sheet->sample_count);
     for (size_t p = 0; design && p < design->sample_count; p++)
         stages[design->columns[p]] = design->stage_names[design_stage_of(design, p)];

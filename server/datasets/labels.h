@@ -5,11 +5,11 @@
 #include "server/store/sheets.h"
 
 /* Completes `labels`, which has its sheet and notes, with a stage column and a settled order of
- * stages. Either may be NULL. Fails where the order does not fit the sheet. */
+ * stages. Either may be nullptr. Fails where the order does not fit the sheet. */
 bool labels_choose(Labels *labels, const char *stage_column, const json_t *order, GError **error);
 
 /* Makes a change to a stored data set: a new sheet with its notes, a stage column, an order, or
- * several. What is NULL stays as it was, as far as it still applies. Takes `sheet`. */
+ * several. What is nullptr stays as it was, as far as it still applies. Takes `sheet`. */
 bool labels_change(Store *store, const char *dataset, Labels *current, Sheet *sheet, json_t *notes,
                    const char *stage_column, const json_t *order, GError **error);
 

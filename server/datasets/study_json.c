@@ -9,12 +9,12 @@ static bool check_length(const json_t *fields, const char *field, const char *pe
                       size, per, wanted);
 }
 
-/* *text is NULL for an entry that is null or empty, which only an `optional` field may have. */
+/* *text is nullptr for an entry that is null or empty, which only an `optional` field may have. */
 static bool read_text(const json_t *fields, const char *field, size_t index, bool optional,
                       Matrix *matrix, const char **text, GError **error) {
     const json_t *entry = json_array_get(member(fields, field), index);
     g_autofree char *label = json_to_label(entry);
-    *text = label && *label ? matrix_text(matrix, label) : NULL;
+    *text = label && *label ? matrix_text(matrix, label) : nullptr;
     if (*text || (optional && !json_is_array(entry) && !json_is_object(entry)))
         return true;
     return fail_field(error, field, "Entry %zu of %s must be a text%s.", index + 1, field,

@@ -9,7 +9,7 @@
 
 enum { MOST_HEAT_MAP_CELLS = 500000 };
 /* Four decimals are more than any colour shows, and a third of the text. */
-#define HEAT_MAP_STEPS 1e4
+constexpr double HEAT_MAP_STEPS = 1e4;
 
 typedef struct {
     Tested *tested;
@@ -27,7 +27,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chosen, chosen_clear)
 static bool choose_genes(const Request *request, Chosen *chosen, GError **error) {
     const char *id = request->path[0];
     chosen->tested = tested_open(request->service, id, &bsm_method, error);
-    chosen->job = chosen->tested ? jobs_get(request->service->store, id, error) : NULL;
+    chosen->job = chosen->tested ? jobs_get(request->service->store, id, error) : nullptr;
     if (chosen->job)
         chosen->query =
             selection_read(chosen->job, method_table(&bsm_method, "genes"), request->route->query,
@@ -45,7 +45,7 @@ static json_t *rounded_values(const Tested *tested, const Gene *gene) {
 }
 
 static bool get_heat_map(Request *request, GError **error) {
-    g_auto(Chosen) chosen = {0};
+    g_auto(Chosen) chosen = {};
     if (!choose_genes(request, &chosen, error))
         return false;
     const Tested *tested = chosen.tested;
@@ -98,13 +98,13 @@ static void add_to_group(Group *group, const Tested *tested, const Gene *gene, s
     stage_means_add(&group->means, design, tested_values(tested, gene));
     if (group->count++ >= lines)
         return;
-    StageMeans own = {0};
+    StageMeans own = {};
     stage_means_add(&own, design, tested_values(tested, gene));
     json_array_append_new(member(group->document, "genes"),
                           gene_document(gene, "means", describe_means(&own, design)));
 }
 
-static void finish_group(G_GNUC_UNUSED void *profile, void *value, void *design) {
+static void finish_group([[maybe_unused]] void *profile, void *value, void *design) {
     Group *group = value;
     json_object_set_new(group->document, "count", json_integer((json_int_t)group->count));
     json_object_set_new(group->document, "means", describe_means(&group->means, design));
@@ -119,22 +119,22 @@ static json_t *describe_profiles(const Chosen *chosen, ResultCursor *cursor, GEr
         const Gene *gene =
             tested_gene(chosen->tested, cells[table_column(table, "gene")].text, error);
         if (!gene)
-            return NULL;
+            return nullptr;
         Group *group = group_of(groups, profiles, cells[table_column(table, "profile")].text,
                                 cells[table_column(table, "class")].text);
         add_to_group(group, chosen->tested, gene, (size_t)member_number(chosen->query, "lines"));
     }
     g_hash_table_foreach(groups, finish_group, (void *)chosen->tested->job->design);
-    return *error ? NULL : g_steal_pointer(&profiles);
+    return *error ? nullptr : g_steal_pointer(&profiles);
 }
 
 static bool get_profiles(Request *request, GError **error) {
-    g_auto(Chosen) chosen = {0};
+    g_auto(Chosen) chosen = {};
     if (!choose_genes(request, &chosen, error))
         return false;
     g_autoptr(ResultCursor) cursor =
         results_open(request->service->store, &chosen.selection, error);
-    json_t *profiles = cursor ? describe_profiles(&chosen, cursor, error) : NULL;
+    json_t *profiles = cursor ? describe_profiles(&chosen, cursor, error) : nullptr;
     if (!profiles)
         return false;
     json_t *document = figure_document(chosen.tested);
@@ -145,14 +145,14 @@ static bool get_profiles(Request *request, GError **error) {
 static const Parameter heat_map_parameters[] = {
     {"limit", PARAMETER_INTEGER,
      "The most genes to give; fewer where they would pass 500,000 values.", "2500", 1, 10000},
-    {0},
+    {},
 };
 
 static const Parameter profile_parameters[] = {
     {"limit", PARAMETER_INTEGER, "The most genes to count.", "10000000", 1, 1e7},
     {"lines", PARAMETER_INTEGER, "How many genes of each profile get their own means.", "25", 0,
      100},
-    {0},
+    {},
 };
 
 const Route bsm_figure_routes[] = {
@@ -166,5 +166,5 @@ const Route bsm_figure_routes[] = {
      GROUPS(profile_parameters), .open_query = true, .filters = "bsm_genes",
      .reply = "{'+':'Figure','profiles':[{'profile':'string','class':'string','count':'integer',"
               "'means':['number?'],'genes':[{'+':'Gene','means':['number?']}]}]}"},
-    {0},
+    {},
 };

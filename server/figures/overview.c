@@ -25,12 +25,12 @@ static json_t *describe(const Overview *overview, const Matrix *matrix) {
 }
 
 static json_t *inspect(const Service *service, const char *dataset, GError **error) {
-    g_autoptr(Matrix) matrix = matrices_load(service->store, dataset, NULL, 0, error);
+    g_autoptr(Matrix) matrix = matrices_load(service->store, dataset, nullptr, 0, error);
     if (!matrix)
-        return NULL;
+        return nullptr;
     g_autoptr(Control) control = control_new(service->config->threads);
     g_autofree Overview *overview = overview_of(matrix, task_whole(control), error);
-    return overview ? describe(overview, matrix) : NULL;
+    return overview ? describe(overview, matrix) : nullptr;
 }
 
 static bool get_overview(Request *request, GError **error) {
@@ -50,5 +50,5 @@ const Route overview_routes[] = {
               "'samples':[{'name':'string','minimum':'number?','q1':'number?','median':'number?',"
               "'q3':'number?','maximum':'number?','missing_share':'number',"
               "'components':['number?']}]}"},
-    {0},
+    {},
 };

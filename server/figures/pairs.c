@@ -11,7 +11,7 @@
 enum { BACKGROUND_PAIRS = 2000 };
 
 static bool get_background(Request *request, GError **error) {
-    g_autoptr(Tested) tested = tested_open(request->service, request->path[0], NULL, error);
+    g_autoptr(Tested) tested = tested_open(request->service, request->path[0], nullptr, error);
     if (!tested)
         return false;
     if (!tested->labelling)
@@ -52,7 +52,7 @@ static json_t *describe_directions(const Tested *tested, size_t row, const json_
     Null null = {member_number(stored, "mean"), member_number(stored, "sd"),
                  member_number(stored, "step_variance")};
     SigOptions options = sig_options(tested->job);
-    SigStatistic sig = sig_statistic(tested->pairs->sizes, options.floor, NULL);
+    SigStatistic sig = sig_statistic(tested->pairs->sizes, options.floor, nullptr);
     json_t *directions = json_array();
     for (Direction direction = GAIN; direction <= LOSS; direction++) {
         if (options.directions == (direction == GAIN ? DIRECTIONS_LOSS : DIRECTIONS_GAIN))
@@ -83,7 +83,7 @@ static bool get_null(Request *request, GError **error) {
 
 static const Parameter null_parameters[] = {
     {"gene", PARAMETER_TEXT, "The gene, by id or symbol.", .required = true},
-    {0},
+    {},
 };
 
 const Route pair_figure_routes[] = {
@@ -97,5 +97,5 @@ const Route pair_figure_routes[] = {
          "{'+':'sig_nulls','symbol':'string?','partners':'integer','directions':["
          "{'direction':'gain|loss','bar':'number','beyond_bar':'integer','outside':'integer',"
          "'bins':[{'from':'number','to':'number','observed':'integer','fitted':'number?'}]}]}"},
-    {0},
+    {},
 };

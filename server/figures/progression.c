@@ -14,7 +14,7 @@ static const Parameter comparison_parameters[] = {
     {"rival", PARAMETER_TEXT, "The id of another pair job on the same data set."},
     {"gene_sets", PARAMETER_TEXT,
      "A collection's id: only pairs whose genes share one of its sets."},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -59,15 +59,15 @@ static Tested *open_scored_job(const Service *service, const Run *run, GError **
     if (run->method != method_find("progression")) {
         fail(error, ERROR_NOT_FOUND,
              "Only a progression job has this figure, and this is a %s job.", run->method->name);
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(Tested) tested = tested_open(service, run_text(run, "job"), NULL, error);
+    g_autoptr(Tested) tested = tested_open(service, run_text(run, "job"), nullptr, error);
     if (!tested || tested->job->method == &sig_method || tested->job->method == &daga_method)
         return g_steal_pointer(&tested);
     fail(error, ERROR_NOT_FOUND,
          "A %s job gives every pair a score of 0, so there is no such figure.",
          tested->job->method->name);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *describe_groups(const Comparison *comparison) {
@@ -90,19 +90,19 @@ static bool get_comparison(Request *request, GError **error) {
     const char *rival = member_text(request->query, "rival");
     const char *sets = member_text(request->query, "gene_sets");
     g_autoptr(Run) run = run_open(service->store, service->config, request->path[0], error);
-    g_autoptr(Tested) tested = run ? open_scored_job(service, run, error) : NULL;
+    g_autoptr(Tested) tested = run ? open_scored_job(service, run, error) : nullptr;
     g_autoptr(StoredTest) test =
-        tested ? stored_test_read(tested->job, tested->pairs, error) : NULL;
+        tested ? stored_test_read(tested->job, tested->pairs, error) : nullptr;
     g_autoptr(GArray) own = g_array_new(false, false, sizeof(Item));
     g_autoptr(GArray) others = g_array_new(false, false, sizeof(Item));
     if (!test || !read_pairs(tested, tested->job, run_count(run, "top"), own, error) ||
         (rival && !read_rival(run, tested, rival, others, error)))
         return false;
-    g_autoptr(GPtrArray) collection = sets ? run_gene_sets(run, sets, error) : NULL;
+    g_autoptr(GPtrArray) collection = sets ? run_gene_sets(run, sets, error) : nullptr;
     g_autoptr(Annotation) annotation =
         collection
             ? annotation_new(tested->matrix->genes, tested->matrix->gene_count, collection, error)
-            : NULL;
+            : nullptr;
     if (sets && !annotation)
         return blame_field(error, "gene_sets");
     Comparison comparison = {tested->labelling, &test->rule,           own, others,
@@ -116,5 +116,5 @@ const Route progression_figure_routes[] = {
      GROUPS(comparison_parameters),
      .reply =
          "{'groups':[{'group':'own|rival|both|random','total':'integer','scores':['number?']}]}"},
-    {0},
+    {},
 };

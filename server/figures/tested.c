@@ -36,12 +36,12 @@ static bool has_parameter(const Run *job, const char *name) {
 
 static bool prepare_pairs(Tested *tested, Preparation *options, Task task, GError **error) {
     const Run *job = tested->job;
-    if (!prepare_for_pairs(tested->matrix, job->design, options, task, NULL, error))
+    if (!prepare_for_pairs(tested->matrix, job->design, options, task, nullptr, error))
         return false;
     Correlation correlation =
         has_parameter(job, "correlation") ? run_choice(job, "correlation") : CORRELATION_PEARSON;
-    tested->pairs = pair_data_new(tested->matrix, job->design, correlation, NULL, task, error);
-    tested->labelling = tested->pairs ? labelling_observed(tested->pairs, task, error) : NULL;
+    tested->pairs = pair_data_new(tested->matrix, job->design, correlation, nullptr, task, error);
+    tested->labelling = tested->pairs ? labelling_observed(tested->pairs, task, error) : nullptr;
     remove_covariates(tested->matrix, job->design);
     return tested->labelling;
 }
@@ -52,7 +52,7 @@ static bool prepare_values(Tested *tested, Preparation *options, Task task, GErr
         return prepare_pairs(tested, options, task, error);
     if (has_parameter(job, "uniformize"))
         options->normalize = run_flag(job, "uniformize") ? NORMALIZE_UNIFORM : NORMALIZE_NONE;
-    return prepare_normalized(tested->matrix, job->design, options, task, NULL, error);
+    return prepare_normalized(tested->matrix, job->design, options, task, nullptr, error);
 }
 
 static Tested *tested_new(const Service *service, const char *id, GError **error) {
@@ -66,11 +66,11 @@ static Tested *tested_new(const Service *service, const char *id, GError **error
     tested->rows = g_hash_table_new(g_str_hash, g_str_equal);
     const Run *job = tested->job = run_open(service->store, service->config, id, error);
     if (!job)
-        return NULL;
+        return nullptr;
     if (!job->design) {
         fail(error, ERROR_NOT_FOUND, "A %s job tests no values by stage, so it has no such figure.",
              job->method->name);
-        return NULL;
+        return nullptr;
     }
     /* The matrix, and what a pair method makes of it. */
     double bytes = 3.0 * job->gene_count * job->design->sample_count * sizeof(double);
@@ -79,11 +79,11 @@ static Tested *tested_new(const Service *service, const char *id, GError **error
     Preparation options = run_preparation(job);
     if (!room || !(tested->matrix = run_matrix(job, error)) ||
         !prepare_values(tested, &options, task_whole(control), error))
-        return NULL;
+        return nullptr;
     bool adjusted =
         tested->pairs && tested->pairs->pool.design->sample_count < job->design->sample_count;
-    tested->unit =
-        g_strconcat(units[options.normalize], adjusted ? ", less the covariates' fit" : "", NULL);
+    tested->unit = g_strconcat(units[options.normalize],
+                               adjusted ? ", less the covariates' fit" : "", nullptr);
     for (size_t row = 0; row < tested->matrix->gene_count; row++) {
         Gene *gene = &tested->matrix->genes[row];
         g_hash_table_insert(tested->rows, (void *)gene->name, gene);
@@ -108,7 +108,7 @@ static Tested *find_or_prepare(const Service *service, const char *id, GError **
     const GList *link = g_queue_find_custom(&kept, id, compare_job);
     Tested *tested = link ? link->data : tested_new(service, id, error);
     if (!tested)
-        return NULL;
+        return nullptr;
     g_queue_remove(&kept, tested);
     g_queue_push_head(&kept, tested);
     while (kept.length > MOST_KEPT || (kept.length > 1 && kept_cells() > MOST_KEPT_CELLS))
@@ -119,11 +119,11 @@ static Tested *find_or_prepare(const Service *service, const char *id, GError **
 Tested *tested_open(const Service *service, const char *job, const Method *method, GError **error) {
     g_autoptr(json_t) document = jobs_get_succeeded(service->store, job, error);
     if (!document)
-        return NULL;
+        return nullptr;
     if (method && method != method_find(member_text(document, "method"))) {
         fail(error, ERROR_NOT_FOUND, "Only a %s job has this figure, and this is a %s job.",
              method->name, member_text(document, "method"));
-        return NULL;
+        return nullptr;
     }
     pthread_mutex_lock(&lock);
     Tested *tested = find_or_prepare(service, member_text(document, "id"), error);
@@ -138,7 +138,7 @@ void tested_forget(void) {
 }
 
 static bool has_key(const char *name, const char *key) {
-    g_autofree char *own = name ? gene_key(name) : NULL;
+    g_autofree char *own = name ? gene_key(name) : nullptr;
     return g_strcmp0(own, key) == 0;
 }
 
@@ -156,5 +156,5 @@ const Gene *tested_gene(const Tested *tested, const char *name, GError **error) 
          "This job tested no gene with the id or symbol \"%.80s\". Its table `excluded` lists the "
          "genes that it left out.",
          name);
-    return NULL;
+    return nullptr;
 }

@@ -5,11 +5,11 @@
 static const Parameter gene_parameters[] = {
     {"gene", PARAMETER_TEXT, "A gene, by id or symbol.", .required = true},
     {"partner", PARAMETER_TEXT, "A second gene."},
-    {0},
+    {},
 };
 
 static bool get_values(Request *request, GError **error) {
-    g_autoptr(Tested) tested = tested_open(request->service, request->path[0], NULL, error);
+    g_autoptr(Tested) tested = tested_open(request->service, request->path[0], nullptr, error);
     if (!tested)
         return false;
     g_autoptr(json_t) genes = json_array();
@@ -31,5 +31,5 @@ const Route values_routes[] = {
     {"GET", "/v1/jobs/{id}/figures/values", get_values,
      "One or two genes' values, as the job tested them", GROUPS(gene_parameters),
      .reply = "{'+':'Figure','samples':['string'],'genes':['GeneValues']}"},
-    {0},
+    {},
 };

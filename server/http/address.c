@@ -6,12 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The host, which the caller frees, or NULL. *port is -1 where there is none. */
+/* The host, which the caller frees, or nullptr. *port is -1 where there is none. */
 static char *split(const char *authority, int *port) {
-    g_autofree char *url = g_strconcat("http://", authority, NULL);
-    char *host = NULL;
+    g_autofree char *url = g_strconcat("http://", authority, nullptr);
+    char *host = nullptr;
     if (!strpbrk(authority, "/@?#"))
-        g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, port, NULL);
+        g_uri_split_network(url, G_URI_FLAGS_NONE, nullptr, &host, port, nullptr);
     return host;
 }
 

@@ -64,19 +64,19 @@ bool body_begin(Request *request, struct MHD_Connection *connection, GError **er
     body->config = request->service->config;
     body->scratch = store_scratch_folder(request->service->store);
     if (type && route->json && has_type(type, "application/json"))
-        body->json = g_string_new(NULL);
+        body->json = g_string_new(nullptr);
     else if (!type || !route->form || !has_type(type, "multipart/form-data"))
         return refuse_type(route, error);
     else if (!(body->form = form_new(connection, route->form, body->scratch, error)))
         return false;
-    return !length || check_size(body, g_ascii_strtoull(length, NULL, 10), error);
+    return !length || check_size(body, g_ascii_strtoull(length, nullptr, 10), error);
 }
 
 static FILE *open_nameless(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, "json-XXXXXX", NULL);
+    g_autofree char *path = g_build_filename(folder, "json-XXXXXX", nullptr);
     int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
     if (descriptor < 0)
-        return NULL;
+        return nullptr;
     g_unlink(path);
     return fdopen(descriptor, "w+");
 }
@@ -124,12 +124,12 @@ static size_t read_piece(void *out, size_t room, void *file) {
 
 static json_t *parse_json(Body *body, GError **error) {
     if (body->long_json && !move_to_disk(body, error))
-        return NULL;
+        return nullptr;
     if (body->long_json)
         rewind(body->long_json);
     const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
     /* Jansson leaves this empty where it runs out of memory. */
-    json_error_t fault = {0};
+    json_error_t fault = {};
     g_autoptr(json_t) value = body->long_json
                                   ? json_load_callback(read_piece, body->long_json, flags, &fault)
                                   : json_loadb(body->json->str, body->json->len, flags, &fault);
@@ -147,7 +147,7 @@ static json_t *parse_json(Body *body, GError **error) {
         fail(error, ERROR_MALFORMED, "The JSON must be an object, in braces.");
     else
         return g_steal_pointer(&value);
-    return NULL;
+    return nullptr;
 }
 
 bool body_finish(Request *request, GError **error) {
@@ -181,8 +181,8 @@ bool body_is_form(const Body *body) {
 }
 
 InputFile body_file(const Body *body, const char *field) {
-    const FormFile *file = body->form ? form_file(body->form, field) : NULL;
-    return file ? (InputFile){file->path, file->name, field} : (InputFile){0};
+    const FormFile *file = body->form ? form_file(body->form, field) : nullptr;
+    return file ? (InputFile){file->path, file->name, field} : (InputFile){};
 }
 
 const char *body_file_sha256(const Body *body, const char *field) {

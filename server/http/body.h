@@ -4,7 +4,7 @@
 #include "server/http/request.h"
 
 /* Refuses, from the headers alone, a body that is too large or of a type that the route does not
- * take. Leaves request->body NULL where there is none. */
+ * take. Leaves request->body nullptr where there is none. */
 bool body_begin(Request *request, struct MHD_Connection *connection, GError **error);
 bool body_add(Body *body, const char *bytes, size_t size, GError **error);
 /* Waits for the memory that the body will come to, and sets request->fields. */
@@ -13,6 +13,6 @@ bool body_finish(Request *request, GError **error);
 void body_free(Body *body);
 
 bool body_is_form(const Body *body);
-/* Its path is NULL when the field was not sent. */
+/* Its path is nullptr when the field was not sent. */
 InputFile body_file(const Body *body, const char *field);
 const char *body_file_sha256(const Body *body, const char *field);

@@ -52,21 +52,21 @@ static bool delete_dataset(Request *request, GError **error) {
 }
 
 static bool list_samples(Request *request, GError **error) {
-    g_auto(Labels) labels = {0};
-    return sheets_load(request->service->store, request->path[0], NULL, &labels, error) &&
+    g_auto(Labels) labels = {};
+    return sheets_load(request->service->store, request->path[0], nullptr, &labels, error) &&
            reply_json(request, labels_list_samples(&labels, page_of(request->query), error));
 }
 
 static bool put_samples(Request *request, GError **error) {
     const Service *service = request->service;
     const json_t *fields = request->fields;
-    g_auto(Labels) labels = {0};
-    if (!sheets_load(service->store, request->path[0], NULL, &labels, error))
+    g_auto(Labels) labels = {};
+    if (!sheets_load(service->store, request->path[0], nullptr, &labels, error))
         return false;
     InputFile file = body_file(request->body, "samples");
     ReadOptions options = read_options_of(service->config, fields);
     g_autoptr(Report) report = report_new();
-    Sheet *sheet = NULL;
+    Sheet *sheet = nullptr;
     if (file.path && !(sheet = sheet_read(file, labels.sheet->samples, labels.sheet->sample_count,
                                           &options, report, error)))
         return false;
@@ -99,14 +99,14 @@ static bool get_truth(Request *request, GError **error) {
 
 static const Parameter delete_parameters[] = {
     {"with_jobs", PARAMETER_BOOLEAN, "Delete its jobs too.", "false"},
-    {0},
+    {},
 };
 
 static const Parameter gene_list_parameters[] = {
     {"search", PARAMETER_TEXT, "Only rows whose name or symbol contains this."},
     {"sample_limit", PARAMETER_INTEGER, "How many of each row's first values to give.", "0", 0,
      1e6},
-    {0},
+    {},
 };
 
 const Route dataset_routes[] = {
@@ -138,5 +138,5 @@ const Route dataset_routes[] = {
      GROUPS(page_parameters),
      .reply = PAGE_OF("{'gene':'string?','profile':'string?','gene_a':'string?',"
                       "'gene_b':'string?','direction':'string?'}")},
-    {0},
+    {},
 };

@@ -33,7 +33,7 @@ static bool close_file(Part *part, GError **error) {
 
 static void free_part(void *data) {
     Part *part = data;
-    close_file(part, NULL);
+    close_file(part, nullptr);
     if (part->file.path)
         g_unlink(part->file.path);
     if (part->text)
@@ -45,11 +45,11 @@ static void free_part(void *data) {
 
 static bool open_file(Form *form, Part *part, const char *filename) {
     part->file.name = g_utf8_make_valid(filename && *filename ? filename : part->field->name, -1);
-    part->file.path = g_build_filename(form->folder, "upload-XXXXXX", NULL);
+    part->file.path = g_build_filename(form->folder, "upload-XXXXXX", nullptr);
     part->is_content = filename;
     part->digest = digest_new();
     int descriptor = g_mkstemp_full(part->file.path, O_WRONLY | O_CLOEXEC, 0600);
-    part->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    part->stream = descriptor < 0 ? nullptr : fdopen(descriptor, "w");
     return part->stream || fail_errno(&form->error, "store the upload");
 }
 
@@ -57,14 +57,14 @@ static Part *begin_part(Form *form, const char *name, const char *filename) {
     const Parameter *field = parameter_find(form->fields, name);
     if (!field) {
         fail_unknown_parameter(&form->error, form->fields, name);
-        return NULL;
+        return nullptr;
     }
     Part *part = g_new0(Part, 1);
     part->field = field;
     g_hash_table_insert(form->parts, (void *)field->name, part);
     if (field->type == PARAMETER_FILE)
-        return open_file(form, part, filename) ? part : NULL;
-    part->text = g_string_new(NULL);
+        return open_file(form, part, filename) ? part : nullptr;
+    part->text = g_string_new(nullptr);
     return part;
 }
 
@@ -82,10 +82,11 @@ static bool add_to_part(Part *part, const char *bytes, size_t size, GError **err
     return fwrite(bytes, 1, size, part->stream) == size || fail_errno(error, "store the upload");
 }
 
-static enum MHD_Result receive(void *context, G_GNUC_UNUSED enum MHD_ValueKind kind,
+static enum MHD_Result receive(void *context, [[maybe_unused]] enum MHD_ValueKind kind,
                                const char *name, const char *filename,
-                               G_GNUC_UNUSED const char *type, G_GNUC_UNUSED const char *encoding,
-                               const char *bytes, uint64_t offset, size_t size) {
+                               [[maybe_unused]] const char *type,
+                               [[maybe_unused]] const char *encoding, const char *bytes,
+                               uint64_t offset, size_t size) {
     Form *form = context;
     /* A browser sends a file field in which nothing was chosen, with an empty file name. */
     if (size == 0 && (!filename || !*filename))
@@ -127,13 +128,13 @@ Form *form_new(struct MHD_Connection *connection, const Parameter *const *fields
     end_header_at_boundary(connection);
     Form *form = g_new(Form, 1);
     *form = (Form){MHD_create_post_processor(connection, PARSER_BYTES, receive, form), fields,
-                   folder, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_part)};
+                   folder, g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, free_part)};
     if (form->parser)
         return form;
     form_free(form);
     fail(error, ERROR_MALFORMED,
          "The Content-Type names no boundary. Leave that header to your HTTP client.");
-    return NULL;
+    return nullptr;
 }
 
 bool form_add(Form *form, const char *bytes, size_t size, GError **error) {
@@ -151,20 +152,20 @@ static bool check_is_content(const Part *part, GError **error) {
 json_t *form_finish(Form *form, GError **error) {
     if (MHD_destroy_post_processor(g_steal_pointer(&form->parser)) != MHD_YES || form->error) {
         fail_form(form, error);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(json_t) texts = json_object();
     GHashTableIter parts;
     g_hash_table_iter_init(&parts, form->parts);
-    for (Part *part; g_hash_table_iter_next(&parts, NULL, (void **)&part);) {
+    for (Part *part; g_hash_table_iter_next(&parts, nullptr, (void **)&part);) {
         const char *name = part->field->name;
         if (!close_file(part, error) || !check_is_content(part, error))
-            return NULL;
+            return nullptr;
         const char *text = part->text ? part->text->str : part->file.name;
         if ((part->text && strlen(text) != part->size) ||
             json_object_set_new(texts, name, json_string(text))) {
             fail_field(error, name, "The field %s is not UTF-8 text.", name);
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&texts);
@@ -172,7 +173,7 @@ json_t *form_finish(Form *form, GError **error) {
 
 const FormFile *form_file(const Form *form, const char *field) {
     const Part *part = g_hash_table_lookup(form->parts, field);
-    return part ? &part->file : NULL;
+    return part ? &part->file : nullptr;
 }
 
 void form_free(Form *form) {

@@ -19,7 +19,7 @@ Form *form_new(struct MHD_Connection *connection, const Parameter *const *fields
 bool form_add(Form *form, const char *bytes, size_t size, GError **error);
 /* The fields as an object of texts, in which a file stands as its name. */
 json_t *form_finish(Form *form, GError **error);
-/* NULL when it was not sent. */
+/* nullptr when it was not sent. */
 const FormFile *form_file(const Form *form, const char *field);
 /* Removes the files. */
 void form_free(Form *form);

@@ -39,7 +39,7 @@ static const Parameter upload_fields[] = {
     {"file", PARAMETER_FILE, "A GMT file: on each line a set's name, a description, and its genes.",
      .required = true},
     {"encoding", PARAMETER_TEXT, "The file's text encoding, if not UTF-8."},
-    {0},
+    {},
 };
 
 const Route gene_set_routes[] = {
@@ -49,5 +49,5 @@ const Route gene_set_routes[] = {
      GROUPS(page_parameters), .reply = PAGE_OF("'GeneSets'")},
     {"GET", "/v1/gene-sets/{id}", get_collection, "One collection", .reply = "'GeneSets'"},
     {"DELETE", "/v1/gene-sets/{id}", delete_collection, "Delete a collection", .status = 204},
-    {0},
+    {},
 };

@@ -70,7 +70,7 @@ bool handle_once(Request *request, const char *key_text, GError **error) {
     if (handle_with_key(request, &key, error))
         return true;
     /* Of two that overlap, the one that commits second fails, and gets the first one's reply. */
-    g_autoptr(json_t) rival = keys_find(request->service->store, &key, NULL);
+    g_autoptr(json_t) rival = keys_find(request->service->store, &key, nullptr);
     if (!json_is_object(rival))
         return false;
     g_clear_error(error);

@@ -49,25 +49,25 @@ static const Parameter job_fields[] = {
     {"dataset", PARAMETER_TEXT, "The id of a data set.", .required = true},
     {"method", PARAMETER_TEXT, "One of the names that /v1/methods lists.", .required = true},
     {"parameters", PARAMETER_OBJECT, "The method's parameters."},
-    {0},
+    {},
 };
 
 static const Parameter submit_parameters[] = {
     {"dry_run", PARAMETER_BOOLEAN, "Only check the job, and estimate its time and memory.",
      "false"},
-    {0},
+    {},
 };
 
 static const Parameter list_parameters[] = {
     {"dataset", PARAMETER_TEXT, "Only the jobs of this data set."},
     {"status", PARAMETER_CHOICE, "Only the jobs with this status.",
      .choices = NAMES("queued", "running", "succeeded", "failed", "cancelled")},
-    {0},
+    {},
 };
 
 static const Parameter wait_parameters[] = {
     {"wait", PARAMETER_NUMBER, "Wait up to this many seconds for the job to end.", "0", 0, 60},
-    {0},
+    {},
 };
 
 const Route job_routes[] = {
@@ -81,5 +81,5 @@ const Route job_routes[] = {
     {"GET", "/v1/jobs/{id}", get_job, "One job", GROUPS(wait_parameters), .reply = "'Job'"},
     {"DELETE", "/v1/jobs/{id}", delete_job, "Delete a job, stopping it if it runs", .status = 204},
     {"POST", "/v1/jobs/{id}/cancel", cancel_job, "Cancel a job", .reply = "'Job'"},
-    {0},
+    {},
 };

@@ -26,8 +26,8 @@ struct Metrics {
 
 Metrics *metrics_new(void) {
     Metrics *metrics = g_new(Metrics, 1);
-    *metrics = (Metrics){(double)time(NULL), 0, PTHREAD_MUTEX_INITIALIZER,
-                         g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *metrics = (Metrics){(double)time(nullptr), 0, PTHREAD_MUTEX_INITIALIZER,
+                         g_hash_table_new_full(nullptr, nullptr, nullptr, g_free)};
     return metrics;
 }
 
@@ -68,7 +68,7 @@ static void add_value(GString *out, const char *name, const char *help, double v
 #define REQUESTS "oncostage_http_requests_total"
 #define DURATION "oncostage_http_request_duration_seconds"
 
-static void add_counts(G_GNUC_UNUSED void *route, void *value, void *out) {
+static void add_counts([[maybe_unused]] void *route, void *value, void *out) {
     const Tally *tally = value;
     for (int status = 0; status < STATUSES; status++)
         if (tally->by_status[status])
@@ -76,7 +76,7 @@ static void add_counts(G_GNUC_UNUSED void *route, void *value, void *out) {
                                    tally->by_status[status]);
 }
 
-static void add_durations(G_GNUC_UNUSED void *route, void *value, void *out) {
+static void add_durations([[maybe_unused]] void *route, void *value, void *out) {
     const Tally *tally = value;
     const char *labels = tally->labels;
     size_t count = tally->within[BUCKETS - 1];
@@ -113,8 +113,8 @@ static void add_usage(GString *out, const json_t *usage) {
 char *metrics_text(Metrics *metrics, const Service *service, GError **error) {
     g_autoptr(json_t) usage = store_usage(service->store, error);
     if (!usage)
-        return NULL;
-    GString *out = g_string_new(NULL);
+        return nullptr;
+    GString *out = g_string_new(nullptr);
     add_heading(out, "oncostage_build_info", "gauge", "The version and the kernel in use.");
     g_string_append_printf(out, "oncostage_build_info{version=\"%s\",kernel=\"%s\"} 1\n",
                            ONCOSTAGE_VERSION, service->config->kernel);

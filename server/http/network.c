@@ -20,8 +20,8 @@ static const Parameter network_parameters[] = {
     {"set", PARAMETER_TEXT, "Only pairs whose genes are both in this gene set."},
     {"gene_sets", PARAMETER_TEXT,
      "The id of the set's collection; by default the newest that has such a set."},
-    {"limit", PARAMETER_INTEGER, "At most this many pairs; by default all.", NULL, 1, 1e9},
-    {0},
+    {"limit", PARAMETER_INTEGER, "At most this many pairs; by default all.", nullptr, 1, 1e9},
+    {},
 };
 
 static const Column node_columns[] = {
@@ -29,13 +29,13 @@ static const Column node_columns[] = {
     {"symbol", COLUMN_SYMBOL},
     {"gains", COLUMN_INTEGER},
     {"losses", COLUMN_INTEGER},
-    {0},
+    {},
 };
 
 typedef struct {
     const ResultTable *table;
-    GHashTable *members; /* the keys of the set's genes; NULL for no set */
-    GHashTable *judged;  /* each gene seen so far, to its key among those, or NULL */
+    GHashTable *members; /* the keys of the set's genes; nullptr for no set */
+    GHashTable *judged;  /* each gene seen so far, to its key among those, or nullptr */
     size_t limit, taken;
     ResultCursor *cursor;
     GArray *edge_columns;
@@ -54,7 +54,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 static bool is_member(const Network *network, const Cell *cells, int side) {
     const char *gene = cells[side].text, *symbol = cells[2 + side].text;
     void *member;
-    if (!g_hash_table_lookup_extended(network->judged, gene, NULL, &member)) {
+    if (!g_hash_table_lookup_extended(network->judged, gene, nullptr, &member)) {
         g_autofree char *id = gene_id_of(gene), *key = gene_key(symbol ? symbol : id);
         member = g_hash_table_lookup(network->members, key);
         g_hash_table_insert(network->judged, g_strdup(gene), member);
@@ -64,7 +64,7 @@ static bool is_member(const Network *network, const Cell *cells, int side) {
 
 static const Cell *next_pair(Network *network, GError **error) {
     if (network->taken++ == network->limit)
-        return NULL;
+        return nullptr;
     const Cell *cells;
     do
         cells = results_next(network->cursor, error);
@@ -97,7 +97,7 @@ static bool write_nodes(Network *network, GString *out, GError **error) {
                 const char *symbol = cells[2 + side].text;
                 g_ptr_array_add(nodes, node = g_new(Node, 1));
                 *node = (Node){g_string_chunk_insert(text, cells[side].text),
-                               symbol ? g_string_chunk_insert(text, symbol) : NULL};
+                               symbol ? g_string_chunk_insert(text, symbol) : nullptr};
                 g_hash_table_insert(by_gene, (void *)node->gene, node);
             }
             node->gains += !is_loss;
@@ -139,7 +139,7 @@ static Network *network_new(const ResultTable *table, const json_t *query) {
     Network *network = g_new(Network, 1);
     *network = (Network){
         .table = table,
-        .judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
         .limit = member(query, "limit") ? (size_t)member_number(query, "limit") : SIZE_MAX,
         .edge_columns = columns,
         .writer = {is_json ? GRAPH_CYJS : GRAPH_GRAPHML, node_columns, (Column *)columns->data}};
@@ -151,20 +151,20 @@ static GHashTable *members_of(const GPtrArray *collection, const char *name) {
         const GeneSet *set = collection->pdata[s];
         if (strcmp(set->name, name) != 0)
             continue;
-        GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
         for (char **member = set->members; *member; member++)
             g_hash_table_add(keys, gene_key(*member));
         return keys;
     }
-    return NULL;
+    return nullptr;
 }
 
 static GHashTable *find_set(Store *store, const char *collection, const char *name,
                             GError **error) {
     g_autofree char *id =
         collection ? g_strdup(collection) : collections_with_set(store, name, error);
-    g_autoptr(GPtrArray) sets = id ? collections_load(store, id, error) : NULL;
-    GHashTable *members = sets ? members_of(sets, name) : NULL;
+    g_autoptr(GPtrArray) sets = id ? collections_load(store, id, error) : nullptr;
+    GHashTable *members = sets ? members_of(sets, name) : nullptr;
     if (!members && !*error)
         fail_field(
             error, "set",
@@ -188,7 +188,7 @@ static bool follow_pathways(Store *store, const json_t *parameters, json_t *text
         if (!page)
             return false;
         const json_t *lowest = member(json_array_get(member(page, "items"), 0), "score");
-        g_autofree char *score = lowest ? json_write(lowest) : NULL;
+        g_autofree char *score = lowest ? json_write(lowest) : nullptr;
         json_object_set_new(defaults, "max_q", json_string("1"));
         json_object_set_new(defaults, "min_score", json_string(score ? score : "0"));
     }
@@ -200,7 +200,7 @@ static bool follow_pathways(Store *store, const json_t *parameters, json_t *text
 static json_t *pair_job(Store *store, const char *id, json_t *texts, GError **error) {
     g_autoptr(json_t) job = jobs_get_succeeded(store, id, error);
     if (!job)
-        return NULL;
+        return nullptr;
     const char *method = member_text(job, "method");
     const json_t *parameters = member(job, "parameters");
     if (method_table(method_find(method), "pairs"))
@@ -209,7 +209,7 @@ static json_t *pair_job(Store *store, const char *id, json_t *texts, GError **er
         fail(error, ERROR_NOT_FOUND, "A %s job has no pairs, and so no network.", method);
     else if (follow_pathways(store, parameters, texts, error))
         return jobs_get(store, member_text(parameters, "job"), error);
-    return NULL;
+    return nullptr;
 }
 
 static bool get_network(Request *request, GError **error) {
@@ -240,7 +240,7 @@ static bool get_network(Request *request, GError **error) {
         network->writer.format == GRAPH_CYJS ? "application/json" : "application/graphml+xml";
     reply_stream(request, type, g_steal_pointer(&start), write_edge, g_steal_pointer(&network),
                  (GDestroyNotify)network_free);
-    g_autofree char *file = g_strconcat(name, ".", member_text(query, "format"), NULL);
+    g_autofree char *file = g_strconcat(name, ".", member_text(query, "format"), nullptr);
     reply_as_file(request, file);
     return true;
 }
@@ -251,5 +251,5 @@ const Route network_routes[] = {
      .open_query = true, .filters = "*_pairs", .media = NAMES("application/graphml+xml"),
      .reply =
          "{'data':'object','elements':{'nodes':[{'data':'object'}],'edges':[{'data':'object'}]}}"},
-    {0},
+    {},
 };

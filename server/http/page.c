@@ -32,5 +32,5 @@ const Route page_routes[] = {
      .media = NAMES("text/html")},
     {"GET", "/{file}", get_file, "A file of the page", .open_query = true, .is_public = true,
      .media = NAMES("text/html", "text/javascript", "text/css", "image/svg+xml", "text/plain")},
-    {0},
+    {},
 };

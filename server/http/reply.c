@@ -5,7 +5,7 @@
 const Parameter page_parameters[] = {
     {"limit", PARAMETER_INTEGER, "The most items to give.", "100", 0, 10000},
     {"offset", PARAMETER_INTEGER, "How many items to pass over.", "0", 0, 1e15},
-    {0},
+    {},
 };
 
 Page page_of(const json_t *query) {
@@ -33,7 +33,7 @@ static bool reply_document(Request *request, const char *content_type, json_t *d
     if (!owned)
         return false;
     g_autofree char *text = json_write(owned);
-    return reply_text(request, content_type, g_strconcat(text, "\n", NULL));
+    return reply_text(request, content_type, g_strconcat(text, "\n", nullptr));
 }
 
 bool reply_json(Request *request, json_t *document) {
@@ -41,7 +41,7 @@ bool reply_json(Request *request, json_t *document) {
 }
 
 bool reply_created(Request *request, unsigned status, const char *collection, json_t *document) {
-    g_autofree char *location = g_strconcat(collection, "/", member_text(document, "id"), NULL);
+    g_autofree char *location = g_strconcat(collection, "/", member_text(document, "id"), nullptr);
     if (!reply_json(request, document))
         return false;
     request->status = status;
@@ -50,7 +50,8 @@ bool reply_created(Request *request, unsigned status, const char *collection, js
 }
 
 bool reply_empty(Request *request) {
-    reply_with(request, NULL, MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT));
+    reply_with(request, nullptr,
+               MHD_create_response_from_buffer(0, nullptr, MHD_RESPMEM_PERSISTENT));
     request->status = MHD_HTTP_NO_CONTENT;
     return true;
 }

@@ -33,7 +33,7 @@ struct Route {
     const char *path; /* {name} takes one segment; a final {gene} takes the rest */
     Handler handler;
     const char *summary;
-    const Parameter *const *query; /* NULL for none */
+    const Parameter *const *query; /* nullptr for none */
     const Parameter *const *json;  /* the fields of a JSON body, if it takes one */
     const Parameter *const *form;  /* the fields of a multipart body, if it takes one */
     bool open_query;               /* the handler checks the query itself */
@@ -58,7 +58,7 @@ static inline const char *request_header(struct MHD_Connection *connection, cons
 extern const Parameter page_parameters[];
 Page page_of(const json_t *query);
 
-/* These take `document`. Where it is NULL they return false, leaving the error of the call that
+/* These take `document`. Where it is nullptr they return false, leaving the error of the call that
  * made it: `return reply_json(request, jobs_get(..., error))`. */
 bool reply_json(Request *request, json_t *document);
 /* With a Location: `collection`, a slash and the document's id. */

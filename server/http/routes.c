@@ -16,10 +16,10 @@ const Route *const route_table[] = {
     /* These two end in a wildcard, and so come last. */
     table_routes,
     page_routes,
-    NULL,
+    nullptr,
 };
 
-/* `values` may be NULL. */
+/* `values` may be nullptr. */
 static bool match(const char *pattern, const char *path, char **values) {
     while (*pattern) {
         if (*pattern != '{') {
@@ -42,9 +42,9 @@ static bool match(const char *pattern, const char *path, char **values) {
 static const char *pattern_of(const char *path) {
     for (const Route *const *part = route_table; *part; part++)
         for (const Route *route = *part; route->path; route++)
-            if (match(route->path, path, NULL))
+            if (match(route->path, path, nullptr))
                 return route->path;
-    return NULL;
+    return nullptr;
 }
 
 static const Route *route_of(const char *method, const char *pattern) {
@@ -52,12 +52,12 @@ static const Route *route_of(const char *method, const char *pattern) {
         for (const Route *route = *part; route->path; route++)
             if (g_strcmp0(route->path, pattern) == 0 && strcmp(route->method, method) == 0)
                 return route;
-    return NULL;
+    return nullptr;
 }
 
 char *route_methods(const char *path) {
     const char *pattern = pattern_of(path);
-    GString *allowed = g_string_new(NULL);
+    GString *allowed = g_string_new(nullptr);
     for (const char *const *method = NAMES("GET", "POST", "PUT", "DELETE"); *method; method++)
         if (route_of(*method, pattern))
             g_string_append_printf(allowed, "%s%s", allowed->len ? ", " : "", *method);
@@ -65,7 +65,7 @@ char *route_methods(const char *path) {
 }
 
 bool route_find(Request *request, const char *method, const char *path, GError **error) {
-    if (!g_utf8_validate(path, -1, NULL))
+    if (!g_utf8_validate(path, -1, nullptr))
         return fail(error, ERROR_MALFORMED, "The path is not UTF-8 text.");
     const char *pattern = pattern_of(path);
     if (!pattern)

@@ -10,7 +10,7 @@ extern const Route overview_routes[];
 extern const Route network_routes[];
 extern const Route table_routes[], page_routes[];
 
-/* All parts, ending with NULL. The first route that fits is taken. */
+/* All parts, ending with nullptr. The first route that fits is taken. */
 extern const Route *const route_table[];
 
 /* Sets the request's route and path values. */

@@ -5,18 +5,19 @@
 
 static void add_parameter(TableParameters *list, const char *prefix, const char *name,
                           ParameterType type, const char *help) {
-    g_autofree char *full = g_strconcat(prefix, name, NULL);
+    g_autofree char *full = g_strconcat(prefix, name, nullptr);
     if (parameter_find(GROUPS((const Parameter *)list->parameters->data), full))
         return;
     Parameter parameter = {
-        g_string_chunk_insert(list->names, full), type, help, NULL, -DBL_MAX, DBL_MAX};
+        g_string_chunk_insert(list->names, full), type, help, nullptr, -DBL_MAX, DBL_MAX};
     g_array_append_val(list->parameters, parameter);
 }
 
 TableParameters table_parameters(const ResultTable *table) {
     static const Parameter common[] = {
         {"sort", PARAMETER_TEXT, "A column to sort by; with a minus before it, falling."},
-        {"max_q", PARAMETER_NUMBER, "The highest q-value to show; 1 shows every row.", NULL, 0, 1},
+        {"max_q", PARAMETER_NUMBER, "The highest q-value to show; 1 shows every row.", nullptr, 0,
+         1},
     };
     TableParameters list = {g_array_new(TRUE, TRUE, sizeof(Parameter)), g_string_chunk_new(1024)};
     g_array_append_vals(list.parameters, common, G_N_ELEMENTS(common));
@@ -58,8 +59,8 @@ static bool filter_column(Selection *selection, const Column *column, const json
             add_filter(selection, FILTER_EQUAL, column, text_cell(value));
         return false;
     }
-    g_autofree char *lowest = g_strconcat("min_", column->name, NULL);
-    g_autofree char *highest = g_strconcat("max_", column->name, NULL);
+    g_autofree char *lowest = g_strconcat("min_", column->name, nullptr);
+    g_autofree char *highest = g_strconcat("max_", column->name, nullptr);
     if (member(query, lowest))
         add_filter(selection, FILTER_AT_LEAST, column, number_cell(member_number(query, lowest)));
     if (!member(query, highest))
@@ -92,11 +93,11 @@ json_t *selection_read(const json_t *job, const ResultTable *table, const Parame
     for (; *own; own++)
         g_ptr_array_add(groups, (void *)*own);
     g_ptr_array_add(groups, filters.parameters->data);
-    g_ptr_array_add(groups, NULL);
+    g_ptr_array_add(groups, nullptr);
     g_autoptr(json_t) query =
         parameters_check_texts((const Parameter *const *)groups->pdata, texts, error);
     if (!query)
-        return NULL;
+        return nullptr;
 
     *selection = (Selection){.job = member_text(job, "id"), .table = table};
     bool limits_q = false;
@@ -106,10 +107,10 @@ json_t *selection_read(const json_t *job, const ResultTable *table, const Parame
         add_filter(selection, FILTER_AT_MOST, &table->columns[table_column(table, "q")],
                    number_cell(member_number(member(job, "parameters"), "fdr")));
     if (member(query, "gene"))
-        add_filter(selection, FILTER_GENE, NULL, text_cell(member_text(query, "gene")));
+        add_filter(selection, FILTER_GENE, nullptr, text_cell(member_text(query, "gene")));
     if (member(query, "search"))
-        add_filter(selection, FILTER_SEARCH, NULL, text_cell(member_text(query, "search")));
+        add_filter(selection, FILTER_SEARCH, nullptr, text_cell(member_text(query, "search")));
     if (member(query, "sort") && !read_sort(selection, member_text(query, "sort"), error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&query);
 }

@@ -39,21 +39,21 @@ typedef struct {
 } Exchange;
 
 /* A %00 would cut a path or a value short. It becomes a byte that no UTF-8 text holds. */
-static size_t unescape(G_GNUC_UNUSED void *context, G_GNUC_UNUSED struct MHD_Connection *connection,
-                       char *text) {
+static size_t unescape([[maybe_unused]] void *context,
+                       [[maybe_unused]] struct MHD_Connection *connection, char *text) {
     size_t length = MHD_http_unescape(text);
     for (char *zero; (zero = memchr(text, '\0', length));)
         *zero = '\xFF';
     return length;
 }
 
-static enum MHD_Result add_argument(void *context, G_GNUC_UNUSED enum MHD_ValueKind kind,
+static enum MHD_Result add_argument(void *context, [[maybe_unused]] enum MHD_ValueKind kind,
                                     const char *name, const char *value) {
     Exchange *exchange = context;
     json_t *query = exchange->request.query;
     if (!*name)
         return MHD_YES;
-    if (!g_utf8_validate(name, -1, NULL) || (value && !g_utf8_validate(value, -1, NULL)))
+    if (!g_utf8_validate(name, -1, nullptr) || (value && !g_utf8_validate(value, -1, nullptr)))
         fail(&exchange->error, ERROR_MALFORMED, "The query is not UTF-8 text.");
     else if (json_object_get(query, name))
         fail_field(&exchange->error, name, "The query has %.80s twice. Give it once.", name);
@@ -70,8 +70,8 @@ static bool read_query(Exchange *exchange, struct MHD_Connection *connection) {
     if (exchange->error || route->open_query)
         return !exchange->error;
     g_autoptr(json_t) texts = request->query;
-    request->query =
-        parameters_check_texts(route->query ? route->query : GROUPS(NULL), texts, &exchange->error);
+    request->query = parameters_check_texts(route->query ? route->query : GROUPS(nullptr), texts,
+                                            &exchange->error);
     return request->query;
 }
 
@@ -87,7 +87,7 @@ static bool admit(const Server *server, Exchange *exchange, struct MHD_Connectio
     if (is_surplus(connection))
         return fail(error, ERROR_BUSY, "%zu connections are open (--max-connections). Try again.",
                     config->connections);
-    g_autoptr(GError) no_route = NULL;
+    g_autoptr(GError) no_route = nullptr;
     bool is_public = route_find(request, method, path, &no_route) && request->route->is_public;
     if (!access_check(config, connection, is_public, error))
         return false;
@@ -149,7 +149,7 @@ static bool has_body(struct MHD_Connection *connection) {
 }
 
 static enum MHD_Result advance(void *context, struct MHD_Connection *connection, const char *path,
-                               const char *method, G_GNUC_UNUSED const char *version,
+                               const char *method, [[maybe_unused]] const char *version,
                                const char *bytes, size_t *size, void **state) {
     Server *server = context;
     Exchange *exchange = *state;
@@ -181,10 +181,10 @@ static void log_exchange(const Exchange *exchange, bool completed, double millis
     const Route *route = request->route;
     const char *id = request->path[0];
     log_event("request", "{sI ss? ss? ss* ss* si sb sf ss*}", "request",
-              (json_int_t)exchange->number, "method", route ? route->method : NULL, "route",
-              route ? route->path : NULL, "id", id && !id[strspn(id, "0123456789")] ? id : NULL,
-              "location",
-              request->response ? MHD_get_response_header(request->response, "Location") : NULL,
+              (json_int_t)exchange->number, "method", route ? route->method : nullptr, "route",
+              route ? route->path : nullptr, "id",
+              id && !id[strspn(id, "0123456789")] ? id : nullptr, "location",
+              request->response ? MHD_get_response_header(request->response, "Location") : nullptr,
               "status", (int)request->status, "completed", completed, "milliseconds", milliseconds,
               "fault", loggable_fault(exchange->error));
 }
@@ -201,8 +201,8 @@ static void linger(struct MHD_Connection *connection) {
     }
 }
 
-static void conclude(G_GNUC_UNUSED void *context, struct MHD_Connection *connection, void **state,
-                     enum MHD_RequestTerminationCode how) {
+static void conclude([[maybe_unused]] void *context, struct MHD_Connection *connection,
+                     void **state, enum MHD_RequestTerminationCode how) {
     g_autofree Exchange *exchange = g_steal_pointer(state);
     if (!exchange)
         return;
@@ -221,7 +221,7 @@ static void conclude(G_GNUC_UNUSED void *context, struct MHD_Connection *connect
     g_clear_error(&exchange->error);
 }
 
-static void count_connection(void *context, G_GNUC_UNUSED struct MHD_Connection *connection,
+static void count_connection(void *context, [[maybe_unused]] struct MHD_Connection *connection,
                              void **surplus, enum MHD_ConnectionNotificationCode code) {
     Server *server = context;
     bool opens = code == MHD_CONNECTION_NOTIFY_STARTED;
@@ -250,13 +250,13 @@ Server *server_start(const Service *service, int listener, GError **error) {
     };
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
                      (config->tls_cert ? MHD_USE_TLS : 0);
-    server->daemon = MHD_start_daemon(flags, 0, NULL, NULL, advance, server, MHD_OPTION_ARRAY,
+    server->daemon = MHD_start_daemon(flags, 0, nullptr, nullptr, advance, server, MHD_OPTION_ARRAY,
                                       options, MHD_OPTION_END);
     if (server->daemon)
         return g_steal_pointer(&server);
     metrics_free(server->metrics);
     fail(error, ERROR_INTERNAL, "The HTTP server could not start.");
-    return NULL;
+    return nullptr;
 }
 
 void server_stop(Server *server) {

@@ -5,11 +5,11 @@
 #include "server/openapi/document.h"
 #include "server/version.h"
 
-static bool get_health(Request *request, G_GNUC_UNUSED GError **error) {
+static bool get_health(Request *request, [[maybe_unused]] GError **error) {
     return reply_json(request, json_pack("{ss}", "status", "ok"));
 }
 
-static bool get_service_info(Request *request, G_GNUC_UNUSED GError **error) {
+static bool get_service_info(Request *request, [[maybe_unused]] GError **error) {
     const Config *config = request->service->config;
     return reply_json(request, json_pack("{ss ss ss si si so}", "name", "oncostage", "version",
                                          ONCOSTAGE_VERSION, "kernel", config->kernel, "workers",
@@ -17,7 +17,7 @@ static bool get_service_info(Request *request, G_GNUC_UNUSED GError **error) {
                                          config_limits(config)));
 }
 
-static bool list_methods(Request *request, G_GNUC_UNUSED GError **error) {
+static bool list_methods(Request *request, [[maybe_unused]] GError **error) {
     Page page = page_of(request->query);
     json_t *items = json_array();
     size_t total = 0;
@@ -35,7 +35,7 @@ static bool get_method(Request *request, GError **error) {
     return reply_json(request, describe_method(method));
 }
 
-static bool get_openapi(Request *request, G_GNUC_UNUSED GError **error) {
+static bool get_openapi(Request *request, [[maybe_unused]] GError **error) {
     return reply_json(request, openapi_document());
 }
 
@@ -56,5 +56,5 @@ const Route service_routes[] = {
     {"GET", "/v1/methods", list_methods, "The methods, with their parameters and tables",
      GROUPS(page_parameters), .reply = PAGE_OF("'Method'")},
     {"GET", "/v1/methods/{name}", get_method, "One method", .reply = "'Method'"},
-    {0},
+    {},
 };

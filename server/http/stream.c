@@ -12,9 +12,10 @@ typedef struct {
     bool finished;
 } Stream;
 
-static ssize_t fill_buffer(void *context, G_GNUC_UNUSED uint64_t position, char *out, size_t room) {
+static ssize_t fill_buffer(void *context, [[maybe_unused]] uint64_t position, char *out,
+                           size_t room) {
     Stream *stream = context;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     while (stream->unsent->len < room && !stream->finished && !error)
         stream->finished = !stream->write(stream->source, stream->unsent, &error);
     size_t size = MIN(room, stream->unsent->len);

@@ -39,7 +39,7 @@ static bool reply_lines(Request *request, ResultCursor *cursor, const ResultTabl
                         ExportFormat format) {
     Download *download = g_new(Download, 1);
     *download = (Download){cursor, table, table_width(table), format};
-    GString *header = g_string_new(NULL);
+    GString *header = g_string_new(nullptr);
     export_header(header, format, table->columns, download->width);
     return reply_stream(request,
                         format == EXPORT_TSV ? "text/tab-separated-values; charset=utf-8"
@@ -54,7 +54,7 @@ static const Cell *next_row(void *cursor, GError **error) {
 static bool reply_workbook(Request *request, ResultCursor *cursor, const ResultTable *table,
                            GError **error) {
     g_autofree char *path =
-        g_build_filename(store_scratch_folder(request->service->store), "export-XXXXXX", NULL);
+        g_build_filename(store_scratch_folder(request->service->store), "export-XXXXXX", nullptr);
     int file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
     if (file < 0)
         return fail_errno(error, "write the workbook");
@@ -97,19 +97,19 @@ static const ResultTable *require_table(const json_t *job, const char *name, GEr
     g_autofree char *list = text_list((const char *const *)names->pdata, names->len, names->len);
     fail(error, ERROR_NOT_FOUND, "A %s job has no table \"%.80s\". It has %s.", method->name, name,
          list);
-    return NULL;
+    return nullptr;
 }
 
 static const Parameter format_parameters[] = {
     {"format", PARAMETER_CHOICE, "json gives one page; the others give all matching rows.",
      "\"json\"", .choices = NAMES("json", "tsv", "csv", "xlsx")},
-    {0},
+    {},
 };
 
 static bool get_table(Request *request, GError **error) {
     Store *store = request->service->store;
     g_autoptr(json_t) job = jobs_get(store, request->path[0], error);
-    const ResultTable *table = job ? require_table(job, request->path[1], error) : NULL;
+    const ResultTable *table = job ? require_table(job, request->path[1], error) : nullptr;
     if (!table)
         return false;
     Selection selection;
@@ -128,5 +128,5 @@ const Route table_routes[] = {
      GROUPS(page_parameters, format_parameters), .open_query = true, .filters = "*",
      .reply = PAGE_OF("'Row'"),
      .media = NAMES("text/tab-separated-values", "text/csv", WORKBOOK_TYPE)},
-    {0},
+    {},
 };

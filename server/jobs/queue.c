@@ -19,7 +19,7 @@ typedef struct {
     Queue *queue;
     pthread_t thread;
     /* These change under both locks, so either is enough to read them. */
-    Control *control; /* NULL while idle */
+    Control *control; /* nullptr while idle */
     WaitingJob job;
     int64_t started;
 } Worker;
@@ -99,7 +99,7 @@ static void assign(Worker *worker, const WaitingJob *job) {
             control_cancel(worker->control);
     }
     for (int w = 0; w < queue->worker_count; w++)
-        running += queue->workers[w].control != NULL;
+        running += queue->workers[w].control != nullptr;
     for (int w = 0; w < queue->worker_count; w++)
         if (queue->workers[w].control)
             control_set_share(queue->workers[w].control, (threads + running - 1) / running);
@@ -135,11 +135,11 @@ static bool take_job(Worker *worker, GError **error) {
 static void record_failure(Queue *queue, const char *id, const GError *failure) {
     uint64_t seen;
     while (note_changes(queue, &seen)) {
-        if (jobs_fail(queue->store, id, failure->message, NULL))
+        if (jobs_fail(queue->store, id, failure->message, nullptr))
             return;
         await_change(queue, seen, deadline_in(RETRY_SECONDS));
     }
-    jobs_requeue(queue->store, id, NULL);
+    jobs_requeue(queue->store, id, nullptr);
 }
 
 bool queue_check_memory(const Config *config, double bytes, GError **error) {
@@ -154,7 +154,7 @@ static void run_job(Worker *worker) {
     Queue *queue = worker->queue;
     const char *id = worker->job.id;
     log_event("job_started", "{ss}", "job", id);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     /* The limit may have been lowered since the job was queued. */
     if (!queue_check_memory(queue->config, worker->job.estimate.bytes, &error) ||
         !job_execute(queue->store, queue->config, id, task_whole(worker->control), &error))
@@ -166,7 +166,7 @@ static void run_job(Worker *worker) {
               (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC, "fault",
               loggable_fault(error));
     pthread_mutex_lock(&queue->assigning);
-    assign(worker, NULL);
+    assign(worker, nullptr);
     pthread_mutex_unlock(&queue->assigning);
     announce(queue);
     malloc_trim(0);
@@ -176,18 +176,18 @@ static void *work(void *argument) {
     Worker *worker = argument;
     for (uint64_t seen; note_changes(worker->queue, &seen);) {
         executor_sweep(worker->queue->store, worker->queue->config);
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         if (take_job(worker, &error))
             run_job(worker);
         else
             await_change(worker->queue, seen, error ? deadline_in(RETRY_SECONDS) : NEVER);
     }
-    return NULL;
+    return nullptr;
 }
 
 Queue *queue_start(Store *store, const Config *config, GError **error) {
     if (!jobs_recover(store, error))
-        return NULL;
+        return nullptr;
     Queue *queue = g_new(Queue, 1);
     *queue = (Queue){store,
                      config,
@@ -197,7 +197,7 @@ Queue *queue_start(Store *store, const Config *config, GError **error) {
                      MONITOR_INITIALIZER};
     for (int w = 0; w < queue->worker_count; w++) {
         queue->workers[w].queue = queue;
-        if (pthread_create(&queue->workers[w].thread, NULL, work, &queue->workers[w]) != 0)
+        if (pthread_create(&queue->workers[w].thread, nullptr, work, &queue->workers[w]) != 0)
             g_error("cannot start a worker thread");
     }
     return queue;
@@ -215,7 +215,7 @@ void queue_stop(Queue *queue) {
 
 void queue_free(Queue *queue) {
     for (int w = 0; w < queue->worker_count; w++)
-        pthread_join(queue->workers[w].thread, NULL);
+        pthread_join(queue->workers[w].thread, nullptr);
     g_free(queue->workers);
     g_free(queue);
 }
@@ -266,7 +266,7 @@ json_t *queue_job(Queue *queue, const char *id, double wait_seconds, GError **er
         bool may_wait = note_changes(queue, &seen) && g_get_monotonic_time() < deadline;
         g_autoptr(json_t) job = jobs_get(queue->store, id, error);
         if (!job)
-            return NULL;
+            return nullptr;
         if (!may_wait || member(job, "finished_at")) {
             queue_add_progress(queue, job);
             return g_steal_pointer(&job);

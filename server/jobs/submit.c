@@ -76,14 +76,14 @@ static Run *plan(const Service *service, const char *dataset, const char *method
                  const json_t *given, Estimate *estimate, GError **error) {
     const Config *config = service->config;
     const Method *method = method_require(method_name, error);
-    g_autoptr(json_t) parameters = method ? method_check_parameters(method, given, error) : NULL;
+    g_autoptr(json_t) parameters = method ? method_check_parameters(method, given, error) : nullptr;
     if (!parameters || !check_shuffles(config, parameters, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Run) run =
         run_new(service->store, config, method, dataset, g_steal_pointer(&parameters), error);
     if (!run) {
-        blame_field(error, error && (*error)->code == ERROR_NOT_FOUND ? "dataset" : NULL);
-        return NULL;
+        blame_field(error, error && (*error)->code == ERROR_NOT_FOUND ? "dataset" : nullptr);
+        return nullptr;
     }
     /* A plan may load and prepare a small matrix. */
     size_t cells = run_is_small(run) ? run->gene_count * run->sheet->sample_count : 0;
@@ -92,18 +92,18 @@ static Run *plan(const Service *service, const char *dataset, const char *method
     g_autoptr(Control) control = control_new(config->threads);
     run->task = task_whole(control);
     bool planned = room && check_references(run, error) && method->plan(run, estimate, error);
-    run->task = (Task){0};
+    run->task = (Task){};
     if (!planned)
-        return NULL;
-    return queue_check_memory(config, estimate->bytes, error) ? g_steal_pointer(&run) : NULL;
+        return nullptr;
+    return queue_check_memory(config, estimate->bytes, error) ? g_steal_pointer(&run) : nullptr;
 }
 
 json_t *job_dry_run(const Service *service, const char *dataset, const char *method,
                     const json_t *parameters, GError **error) {
-    Estimate estimate = {0};
+    Estimate estimate = {};
     g_autoptr(Run) run = plan(service, dataset, method, parameters, &estimate, error);
     if (!run)
-        return NULL;
+        return nullptr;
     return json_pack("{ss ss sO so so s{sf sI}}", "dataset", dataset, "method", method,
                      "parameters", run->parameters, "stages", describe_stages(run->design), "notes",
                      json_from_notes(run->report), "estimate", "seconds",
@@ -113,10 +113,10 @@ json_t *job_dry_run(const Service *service, const char *dataset, const char *met
 
 char *job_submit(const Service *service, const char *dataset, const char *method,
                  const json_t *parameters, GError **error) {
-    Estimate estimate = {0};
+    Estimate estimate = {};
     g_autoptr(Run) run = plan(service, dataset, method, parameters, &estimate, error);
     if (!run)
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) stages = describe_stages(run->design);
     g_autoptr(json_t) notes = json_from_notes(run->report);
     NewJob job = {dataset,  run->state->labels.id, method, run->parameters, stages, notes,

@@ -1,4 +1,4 @@
-/* From a request for a job to its place in the queue. `parameters` may be NULL. */
+/* From a request for a job to its place in the queue. `parameters` may be nullptr. */
 #pragma once
 
 #include "server/service.h"

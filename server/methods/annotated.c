@@ -23,6 +23,6 @@ bool check_collection(const Run *run, GError **error) {
     if (!run_is_small(run))
         return true;
     g_autoptr(GPtrArray) collection = run_gene_sets(run, run_text(run, "gene_sets"), error);
-    g_autoptr(Matrix) all = collection ? run_genes(run, error) : NULL;
+    g_autoptr(Matrix) all = collection ? run_genes(run, error) : nullptr;
     return all && annotation_check(all->genes, all->gene_count, collection, error);
 }

@@ -5,10 +5,8 @@
 #include "server/methods/findings.h"
 
 #define GENE_SETS_PARAMETER                                                                        \
-    {                                                                                              \
-        "gene_sets", PARAMETER_GENE_SETS, "The collection of gene sets, uploaded as a GMT file.",  \
-            .required = true, .basic = true                                                        \
-    }
+    {"gene_sets", PARAMETER_GENE_SETS, "The collection of gene sets, uploaded as a GMT file.",     \
+     .required = true, .basic = true}
 
 typedef struct {
     Findings *findings;

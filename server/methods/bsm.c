@@ -1,46 +1,38 @@
 #include "server/methods/bsm.h"
 
 static const Parameter bsm_parameters[] = {
-    {"t", PARAMETER_NUMBER, "The quantile that divides on from off; by default it is fitted.", NULL,
-     0, 1},
+    {"t", PARAMETER_NUMBER, "The quantile that divides on from off; by default it is fitted.",
+     nullptr, 0, 1},
     {"u", PARAMETER_NUMBER,
      "How many standard deviations on either side of t are uncertain; by default it is fitted.",
-     NULL, 0, 3},
+     nullptr, 0, 3},
     {"mp", PARAMETER_NUMBER,
-     "The share of a stage's samples that must agree on its state; by default it is fitted.", NULL,
-     0.5, 1},
+     "The share of a stage's samples that must agree on its state; by default it is fitted.",
+     nullptr, 0.5, 1},
     {"permutations", PARAMETER_INTEGER, "How many times the stage labels are shuffled.", "1000", 10,
      1e6},
     {"uniformize", PARAMETER_BOOLEAN,
      "Replace each value by its quantile within its sample. Turn it off only for values between 0 "
      "and 1, such as methylation.",
      "true"},
-    {0},
+    {},
 };
 
 #define PROFILE_COLUMN                                                                             \
-    { "profile", COLUMN_PROFILE, "The state in each stage: 1 on, -1 off, 0 undecided." }
+    {"profile", COLUMN_PROFILE, "The state in each stage: 1 on, -1 off, 0 undecided."}
 #define CLASS_COLUMN                                                                               \
-    {                                                                                              \
-        "class", COLUMN_TEXT,                                                                      \
-            "oncogene-like (off, then on), suppressor-like (on, then off), transient or none. It " \
-            "describes the profile, not the gene's function."                                      \
-    }
-#define P_COLUMN                                                                                   \
-    { "p", COLUMN_NUMBER, "The share of genes with this profile on shuffled labels." }
-#define EXPECTED_COLUMN                                                                            \
-    { "expected", COLUMN_NUMBER, "How many genes chance gives this profile." }
+    {"class", COLUMN_TEXT,                                                                         \
+     "oncogene-like (off, then on), suppressor-like (on, then off), transient or none. It "        \
+     "describes the profile, not the gene's function."}
+#define P_COLUMN {"p", COLUMN_NUMBER, "The share of genes with this profile on shuffled labels."}
+#define EXPECTED_COLUMN {"expected", COLUMN_NUMBER, "How many genes chance gives this profile."}
 #define Q_COLUMN                                                                                   \
-    {                                                                                              \
-        "q", COLUMN_NUMBER,                                                                        \
-            "The false discovery rate among genes whose profile is at least as rare."              \
-    }
+    {"q", COLUMN_NUMBER, "The false discovery rate among genes whose profile is at least as rare."}
 #define FIT_COLUMNS                                                                                \
     {"t", COLUMN_NUMBER, "The quantile that divides on from off."},                                \
         {"u", COLUMN_NUMBER, "The uncertain zone on either side of t, in standard deviations."},   \
-        {"mp", COLUMN_NUMBER, "The share of a stage's samples that must agree."}, {                \
-        "nf", COLUMN_NUMBER, "Genes with a decided stage, less those that chance accounts for."    \
-    }
+        {"mp", COLUMN_NUMBER, "The share of a stage's samples that must agree."},                  \
+        {"nf", COLUMN_NUMBER, "Genes with a decided stage, less those that chance accounts for."}
 
 static const ResultTable genes_table = {
     "genes",
@@ -58,7 +50,7 @@ static const ResultTable genes_table = {
         Q_COLUMN,
         {"switch_score", COLUMN_NUMBER, "High when one stage is clearly on and one clearly off."},
         {"switch_q", COLUMN_NUMBER, "The false discovery rate among genes that score as high."},
-        {0},
+        {},
     },
     .significant_only = true,
 };
@@ -74,7 +66,7 @@ static const ResultTable profiles_table = {
         EXPECTED_COLUMN,
         P_COLUMN,
         Q_COLUMN,
-        {0},
+        {},
     },
 };
 
@@ -82,7 +74,7 @@ static const ResultTable grid_table = {
     "grid",
     "bsm_grid",
     "The values of t, u and mp that were tried. The highest nf was chosen.",
-    (const Column[]){FIT_COLUMNS, {0}},
+    (const Column[]){FIT_COLUMNS, {}},
 };
 
 static const Column summary[] = {
@@ -94,7 +86,7 @@ static const Column summary[] = {
     {"sd", COLUMN_NUMBER, "The standard deviation of all quantiles."},
     {"on_cutoff", COLUMN_NUMBER, "A sample is on above this quantile."},
     {"off_cutoff", COLUMN_NUMBER, "A sample is off below this quantile."},
-    {0},
+    {},
 };
 
 static BsmOptions bsm_options(const Run *run) {
@@ -122,7 +114,8 @@ static bool plan_bsm(Run *run, Estimate *estimate, GError **error) {
     if (!may_fail || !run_is_small(run))
         return true;
     g_autoptr(Matrix) matrix = run_matrix(run, error);
-    return matrix && prepare_detected(matrix, run->design, &preparation, (Task){0}, NULL, error) &&
+    return matrix &&
+           prepare_detected(matrix, run->design, &preparation, (Task){}, nullptr, error) &&
            bsm_check(matrix, &options, error);
 }
 
@@ -134,7 +127,7 @@ static void add_rows(Run *run, const Matrix *matrix, const BsmResult *result) {
         ProfileShape shape = profile->shape;
         run_add_row(run, &genes_table, text_cell(gene->name), text_cell(gene->symbol),
                     text_cell(profile->text), text_cell(profile_class_name(shape.class)),
-                    text_cell(shape.transitions ? run->design->stage_names[shape.onset] : NULL),
+                    text_cell(shape.transitions ? run->design->stage_names[shape.onset] : nullptr),
                     number_cell((double)shape.transitions), number_cell(profile->p),
                     number_cell(profile->expected), number_cell(profile->q),
                     number_cell(found->switch_score), number_cell(found->switch_q));
@@ -198,10 +191,10 @@ static bool rank_bsm(const Run *job, Matrix *matrix, const Design *design, Task 
                      GError **error) {
     BsmOptions options = bsm_options(job);
     Preparation preparation = run_preparation(job);
-    if (!prepare_detected(matrix, design, &preparation, task_part(task, 0, 0.1), NULL, error))
+    if (!prepare_detected(matrix, design, &preparation, task_part(task, 0, 0.1), nullptr, error))
         return false;
     g_autoptr(BsmResult) result =
-        bsm_run(matrix, design, &options, task_part(task, 0.1, 1), NULL, error);
+        bsm_run(matrix, design, &options, task_part(task, 0.1, 1), nullptr, error);
     for (size_t i = 0; result && i < result->gene_count; i++)
         order[i] = result->genes[i].row;
     return result;
@@ -216,9 +209,9 @@ const Method bsm_method = {
     .max_stages = MAX_STAGES,
     .min_stage_size = 2,
     .parameters =
-        (const Parameter *const[]){stage_parameters, bsm_parameters, seed_parameters, NULL},
+        (const Parameter *const[]){stage_parameters, bsm_parameters, seed_parameters, nullptr},
     .summary = summary,
-    .tables = (const ResultTable *const[]){&genes_table, &profiles_table, &grid_table, NULL},
+    .tables = (const ResultTable *const[]){&genes_table, &profiles_table, &grid_table, nullptr},
     .plan = plan_bsm,
     .run = run_bsm,
     .rank_genes = rank_bsm,

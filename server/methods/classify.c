@@ -11,12 +11,12 @@ static const Parameter classify_parameters[] = {
      .choices = NAMES(GENE_METHODS), .required = true, .basic = true},
     {"top", PARAMETER_INTEGER, "How many of the job's best genes to use.", "215", 1, 1e5,
      .basic = true},
-    {"size", PARAMETER_INTEGER, "Search among those for this many that classify best.", NULL, 1,
+    {"size", PARAMETER_INTEGER, "Search among those for this many that classify best.", nullptr, 1,
      200, .basic = true},
     {"folds", PARAMETER_INTEGER, "The parts into which the samples are split, each held out once.",
      "10", 2, 1000},
     PATIENT_PARAMETER,
-    {0},
+    {},
 };
 
 static const ResultTable confusion_table = {
@@ -27,7 +27,7 @@ static const ResultTable confusion_table = {
         {"actual", COLUMN_TEXT, "The true stage."},
         {"predicted", COLUMN_TEXT, "The stage of the nearest centroid."},
         {"count", COLUMN_INTEGER, "How many samples."},
-        {0},
+        {},
     },
 };
 
@@ -39,7 +39,7 @@ static const ResultTable signature_table = {
         {"gene", COLUMN_GENE, "The row's id."},
         {"symbol", COLUMN_SYMBOL, "Its symbol."},
         {"stability", COLUMN_NUMBER, "The share of the folds whose own choice holds it too."},
-        {0},
+        {},
     },
 };
 
@@ -52,7 +52,7 @@ static const ResultTable predictions_table = {
         {"actual", COLUMN_TEXT, "Its true stage."},
         {"predicted", COLUMN_TEXT, "The stage of the nearest centroid."},
         {"fold", COLUMN_INTEGER, "Its fold, from 1."},
-        {0},
+        {},
     },
 };
 
@@ -64,7 +64,7 @@ static const Column classify_summary[] = {
     {"balanced_accuracy", COLUMN_NUMBER, "The mean of the stages' own accuracies."},
     {"genes", COLUMN_INTEGER, "The size of the signature."},
     {"folds", COLUMN_INTEGER, "The folds used."},
-    {0},
+    {},
 };
 
 /* Fills `patients`, one number for each of the job's samples. */
@@ -95,7 +95,8 @@ static bool plan_classify(Run *run, Estimate *estimate, GError **error) {
     g_autoptr(Run) job = run_open_earlier(run, run_text(run, "job"), error);
     if (!job)
         return false;
-    size_t genes = findings_count(job, run_count(run, "top"), NULL), size = run_count(run, "size");
+    size_t genes = findings_count(job, run_count(run, "top"), nullptr),
+           size = run_count(run, "size");
     if (size > genes)
         return fail_field(error, "size",
                           "size is %zu, but the search has only the best %zu genes to choose from. "
@@ -115,7 +116,7 @@ static bool plan_classify(Run *run, Estimate *estimate, GError **error) {
 
 static void add_tables(Run *run, const Matrix *matrix, const Design *design,
                        const Classification *result, size_t fold_count) {
-    size_t confusion[MAX_STAGES][MAX_STAGES] = {{0}};
+    size_t confusion[MAX_STAGES][MAX_STAGES] = {};
     char **stages = design->stage_names;
     for (size_t p = 0; p < design->sample_count; p++) {
         size_t actual = design_stage_of(design, p);
@@ -145,7 +146,7 @@ static void add_tables(Run *run, const Matrix *matrix, const Design *design,
 static bool run_classify(Run *run, GError **error) {
     Task preparing = task_phase(run->task, "preparing", 0, 0.05);
     g_autoptr(Findings) findings =
-        findings_read(run, run_text(run, "job"), run_count(run, "top"), NULL, error);
+        findings_read(run, run_text(run, "job"), run_count(run, "top"), nullptr, error);
     if (!findings)
         return false;
     findings_note(findings, run->report);
@@ -155,7 +156,7 @@ static bool run_classify(Run *run, GError **error) {
     ClassifyOptions options;
     g_autoptr(Matrix) matrix = run_matrix(findings->job, error);
     if (!matrix || !read_options(run, design, patients, &options, error) ||
-        !prepare_detected(matrix, design, &preparation, preparing, NULL, error) ||
+        !prepare_detected(matrix, design, &preparation, preparing, nullptr, error) ||
         !uniformize(matrix, preparing, error))
         return false;
     g_autoptr(Rechooser) rechooser = rechooser_new(run, findings, matrix, design, error);
@@ -174,10 +175,10 @@ const Method classify_method = {
     .title = "Stage classification",
     .help = "How well do a job's genes, or a few of them, tell the stage of a new sample?",
     .citation = "Martinez and Trevino 2013, Theor Biol Med Model 10:37",
-    .parameters = (const Parameter *const[]){classify_parameters, seed_parameters, NULL},
+    .parameters = (const Parameter *const[]){classify_parameters, seed_parameters, nullptr},
     .summary = classify_summary,
-    .tables =
-        (const ResultTable *const[]){&confusion_table, &signature_table, &predictions_table, NULL},
+    .tables = (const ResultTable *const[]){&confusion_table, &signature_table, &predictions_table,
+                                           nullptr},
     .plan = plan_classify,
     .run = run_classify,
 };

@@ -22,20 +22,20 @@ const Parameter stage_parameters[] = {
     {"fdr", PARAMETER_NUMBER,
      "The share of false discoveries to accept among the results called significant.", "0.1", 0, 1,
      .basic = true},
-    {0},
+    {},
 };
 
 const Parameter seed_parameters[] = {
     {"seed", PARAMETER_INTEGER, "The same data, parameters and seed give the same result.", "1", 0,
      9007199254740991},
-    {0},
+    {},
 };
 
 const Parameter normalize_parameters[] = {
     {"normalize", PARAMETER_CHOICE,
      "How to make samples comparable. auto is log_cpm on the linear scale, else none.", "\"auto\"",
      .choices = NAMES("auto", "none", "log_cpm", "median", "uniform")},
-    {0},
+    {},
 };
 
 const ResultTable samples_table = {
@@ -45,7 +45,7 @@ const ResultTable samples_table = {
     (const Column[]){
         {"sample", COLUMN_TEXT, "The sample's name in the matrix."},
         {"stage", COLUMN_TEXT, "The stage that it counted under."},
-        {0},
+        {},
     },
 };
 
@@ -57,6 +57,6 @@ const ResultTable excluded_table = {
         {"kind", COLUMN_TEXT, "What it is, such as a gene or a sample."},
         {"name", COLUMN_TEXT, "Its name."},
         {"reason", COLUMN_TEXT, "Why it was left out."},
-        {0},
+        {},
     },
 };

@@ -14,7 +14,7 @@ static json_t *describe_parameter(const Parameter *parameter) {
         "help", parameter->help, "default", parameter_default(parameter), "minimum",
         json_from_number(numeric ? parameter->minimum : NAN), "maximum",
         json_from_number(numeric ? parameter->maximum : NAN), "choices",
-        choices ? json_from_texts(choices, g_strv_length((char **)choices)) : NULL, "required",
+        choices ? json_from_texts(choices, g_strv_length((char **)choices)) : nullptr, "required",
         parameter->required, "basic", parameter->basic, "any_dataset", parameter->any_dataset);
 }
 
@@ -34,7 +34,7 @@ json_t *describe_method(const Method *method) {
         for (const Parameter *parameter = *group; parameter->name; parameter++)
             json_array_append_new(parameters, describe_parameter(parameter));
     for (const Preset *preset = method->presets; preset && preset->name; preset++)
-        json_object_set_new(presets, preset->name, json_loads(preset->defaults, 0, NULL));
+        json_object_set_new(presets, preset->name, json_loads(preset->defaults, 0, nullptr));
     const ResultTable *table;
     for (size_t t = 0; (table = method_table_at(method, t)); t++)
         json_array_append_new(tables,

@@ -12,7 +12,7 @@ static const Parameter differential_parameters[] = {
      "The label shuffles that give the p-values. Without blocks, t, wilcoxon and f use at most "
      "200, to check their q-values.",
      "1000", 1, 1e6},
-    {0},
+    {},
 };
 
 static const ResultTable genes_table = {
@@ -30,7 +30,7 @@ static const ResultTable genes_table = {
         {"p", COLUMN_NUMBER, "The chance of so strong a statistic if stage made no difference."},
         {"q", COLUMN_NUMBER, "The share of false discoveries to expect down to this gene."},
         {"samr_q", COLUMN_NUMBER, "For sam: the laxer q-value that R's samr reports."},
-        {0},
+        {},
     },
     .significant_only = true,
 };
@@ -41,7 +41,7 @@ static const Column differential_summary[] = {
     {"s0", COLUMN_NUMBER, "For sam: the constant added to each gene's spread."},
     {"scale", COLUMN_TEXT, "The scale that the values were taken to have."},
     {"normalize", COLUMN_TEXT, "The normalisation that was applied."},
-    {0},
+    {},
 };
 
 static DifferentialOptions options_of(const Run *job) {
@@ -100,10 +100,10 @@ static bool rank_differential(const Run *job, Matrix *matrix, const Design *desi
                               size_t *order, GError **error) {
     DifferentialOptions options = {run_choice(job, "test")};
     Preparation preparation = run_preparation(job);
-    if (!prepare_normalized(matrix, design, &preparation, task_part(task, 0, 0.5), NULL, error))
+    if (!prepare_normalized(matrix, design, &preparation, task_part(task, 0, 0.5), nullptr, error))
         return false;
     g_autoptr(Differential) result =
-        differential_test(matrix, design, &options, task_part(task, 0.5, 1), NULL, error);
+        differential_test(matrix, design, &options, task_part(task, 0.5, 1), nullptr, error);
     for (size_t rank = 0; result && rank < result->gene_count; rank++)
         order[rank] = result->genes[rank].row;
     return result;
@@ -119,9 +119,9 @@ const Method differential_method = {
     .max_stages = MAX_STAGES,
     .min_stage_size = 2,
     .parameters = (const Parameter *const[]){differential_parameters, stage_parameters,
-                                             normalize_parameters, seed_parameters, NULL},
+                                             normalize_parameters, seed_parameters, nullptr},
     .summary = differential_summary,
-    .tables = (const ResultTable *const[]){&genes_table, NULL},
+    .tables = (const ResultTable *const[]){&genes_table, nullptr},
     .plan = plan_differential,
     .run = run_differential,
     .rank_genes = rank_differential,

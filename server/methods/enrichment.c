@@ -21,7 +21,7 @@ static const Parameter enrichment_parameters[] = {
     {"min_partners", PARAMETER_INTEGER,
      "For a pair job: take only the genes that are in at least this many of the pairs.", "1", 1,
      1e6},
-    {0},
+    {},
 };
 
 static const ResultTable sets_table = {
@@ -38,7 +38,7 @@ static const ResultTable sets_table = {
         {"p", COLUMN_NUMBER, "The chance that a random group has as many."},
         {"q", COLUMN_NUMBER, "The share of false discoveries to expect down to this row."},
         {"genes", COLUMN_TEXT, "The hits' symbols, separated by commas."},
-        {0},
+        {},
     },
 };
 
@@ -52,7 +52,7 @@ static const ResultTable links_table = {
         {"shared", COLUMN_INTEGER, "The tested genes that are in both."},
         {"p", COLUMN_NUMBER, "The chance that random lists of their sizes share as many."},
         {"kind", COLUMN_TEXT, "What a is: group or set."},
-        {0},
+        {},
     },
 };
 
@@ -64,7 +64,7 @@ static const ResultTable groups_table = {
         {"group", COLUMN_PROFILE, "all, or a class, profile or direction."},
         {"size", COLUMN_INTEGER, "Its distinct symbols."},
         {"annotated", COLUMN_INTEGER, "Those that occur in the collection."},
-        {0},
+        {},
     },
 };
 
@@ -72,11 +72,11 @@ static const Column enrichment_summary[] = {
     {"background", COLUMN_INTEGER, "The tested genes that occur in the collection, by symbol."},
     {"sets_tested", COLUMN_INTEGER, "The sets within the size limits."},
     {"significant", COLUMN_INTEGER, "The rows with q at most fdr."},
-    {0},
+    {},
 };
 
 static const char *group_by(const Run *run) {
-    return run_choice(run, "by") == 0 ? NULL : run_text(run, "by");
+    return run_choice(run, "by") == 0 ? nullptr : run_text(run, "by");
 }
 
 static bool plan_enrichment(Run *run, Estimate *estimate, GError **error) {
@@ -98,7 +98,7 @@ static bool plan_enrichment(Run *run, Estimate *estimate, GError **error) {
 static GPtrArray *gather_groups(Run *run, const Findings *findings, const Annotation *annotation,
                                 GPtrArray *names) {
     g_autoptr(GHashTable) members =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+        g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < findings->items->len; i++) {
         void *name = findings->groups ? findings->groups->pdata[i] : "all";
         GArray *items = g_hash_table_lookup(members, name);
@@ -147,7 +147,7 @@ static void add_links(Run *run, const Annotation *annotation, const Enriched *ro
                       size_t significant, const GPtrArray *names) {
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
     for (const Enriched *row = rows; row < rows + significant && row->hits > 0; row++) {
-        bool shown = g_ptr_array_find(sets, row->set, NULL);
+        bool shown = g_ptr_array_find(sets, row->set, nullptr);
         if (!shown && sets->len == MOST_LINKED_SETS) {
             report_note(run->report, "The table `links` holds the best %d of the enriched sets.",
                         MOST_LINKED_SETS);
@@ -203,7 +203,7 @@ static bool test_sets(Run *run, const Findings *findings, const Annotation *anno
 }
 
 static bool run_enrichment(Run *run, GError **error) {
-    g_auto(Annotated) input = {0};
+    g_auto(Annotated) input = {};
     return annotated_read(run, group_by(run), &input, error) &&
            test_sets(run, input.findings, input.annotation, error);
 }
@@ -212,9 +212,9 @@ const Method enrichment_method = {
     .name = "enrichment",
     .title = "Enrichment in gene sets",
     .help = "Which pathways and processes hold more of a job's genes than chance would give?",
-    .parameters = (const Parameter *const[]){enrichment_parameters, seed_parameters, NULL},
+    .parameters = (const Parameter *const[]){enrichment_parameters, seed_parameters, nullptr},
     .summary = enrichment_summary,
-    .tables = (const ResultTable *const[]){&sets_table, &links_table, &groups_table, NULL},
+    .tables = (const ResultTable *const[]){&sets_table, &links_table, &groups_table, nullptr},
     .plan = plan_enrichment,
     .run = run_enrichment,
 };

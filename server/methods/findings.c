@@ -27,7 +27,7 @@ const char *finding_direction(const ResultTable *table, const Cell *cells) {
         return by_sign(cells[column].number);
     if ((column = table_column(table, "profile")) >= 0) {
         const char *first = cells[column].text, *last = strrchr(first, '.') + 1;
-        return by_sign((double)(strtol(last, NULL, 10) - strtol(first, NULL, 10)));
+        return by_sign((double)(strtol(last, nullptr, 10) - strtol(first, nullptr, 10)));
     }
     double early = cells[table_column(table, "r_early")].number;
     return fabs(early) > fabs(cells[table_column(table, "r_late")].number) ? "loss" : "gain";
@@ -100,7 +100,7 @@ static bool read_pairs(Reading *reading, Task task, GError **error) {
     Preparation preparation = run_preparation(findings->job);
     Matrix *tested = findings->tested = run_matrix(findings->job, error);
     if (!tested ||
-        !prepare_for_pairs(tested, findings->job->design, &preparation, task, NULL, error))
+        !prepare_for_pairs(tested, findings->job->design, &preparation, task, nullptr, error))
         return false;
     g_clear_pointer(&tested->values, g_free);
     g_autoptr(GeneIndex) index = gene_index_new(tested->genes, tested->gene_count);
@@ -114,16 +114,16 @@ Findings *findings_read(const Run *run, const char *job, size_t top, const char 
     g_autoptr(Findings) findings = g_new(Findings, 1);
     *findings = (Findings){.job = run_open_earlier(run, job, error),
                            .items = g_array_new(false, false, sizeof(Item)),
-                           .groups = group_by ? g_ptr_array_new() : NULL};
+                           .groups = group_by ? g_ptr_array_new() : nullptr};
     if (!findings->job)
-        return NULL;
+        return nullptr;
     const ResultTable *table = findings_table(findings->job->method);
     findings->of_pairs = strcmp(table->name, "pairs") == 0;
     Reading reading = {
         findings, table, top, run_number(findings->job, "fdr"), table_column(table, "q"), group_by};
     bool read = findings->of_pairs ? read_pairs(&reading, task_part(run->task, 0, 0.1), error)
                                    : read_genes(&reading, error);
-    return read ? g_steal_pointer(&findings) : NULL;
+    return read ? g_steal_pointer(&findings) : nullptr;
 }
 
 void findings_free(Findings *findings) {
@@ -162,5 +162,5 @@ void findings_note(const Findings *findings, Report *report) {
 }
 
 Matrix *run_genes(const Run *run, GError **error) {
-    return run_matrix_of(run, (size_t[]){0}, 0, error);
+    return run_matrix_of(run, (size_t[]){}, 0, error);
 }

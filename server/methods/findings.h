@@ -8,24 +8,26 @@
 #define GENE_METHODS "bsm", "differential"
 
 #define TOP_PARAMETER                                                                              \
-    {                                                                                              \
-        "top", PARAMETER_INTEGER,                                                                  \
-            "Take this many of the job's best rows; by default its "                               \
-            "significant ones.",                                                                   \
-            NULL, 1, 5e6, .basic = true                                                            \
-    }
+    {"top",                                                                                        \
+     PARAMETER_INTEGER,                                                                            \
+     "Take this many of the job's best rows; by default its "                                      \
+     "significant ones.",                                                                          \
+     nullptr,                                                                                      \
+     1,                                                                                            \
+     5e6,                                                                                          \
+     .basic = true}
 
 typedef struct {
     Run *job;
     bool of_pairs;
     Matrix *tested;     /* the genes that the job tested, without values */
     GArray *items;      /* of Item: places among those genes, best first */
-    GPtrArray *groups;  /* of texts, one for each item; NULL unless asked for */
+    GPtrArray *groups;  /* of texts, one for each item; nullptr unless asked for */
     size_t significant; /* of the items */
 } Findings;
 
 /* Takes the first `top` rows of the job's table, or with 0 the significant ones. `group_by` is
- * NULL, or a column for which findings_can_group holds. */
+ * nullptr, or a column for which findings_can_group holds. */
 Findings *findings_read(const Run *run, const char *job, size_t top, const char *group_by,
                         GError **error);
 void findings_free(Findings *findings);

@@ -15,7 +15,7 @@ const ResultTable *method_table_at(const Method *method, size_t index) {
             return *table;
     if (method->max_stages && index-- == 0)
         return &samples_table;
-    return index == 0 ? &excluded_table : NULL;
+    return index == 0 ? &excluded_table : nullptr;
 }
 
 const ResultTable *method_table(const Method *method, const char *name) {

@@ -43,7 +43,7 @@ typedef struct {
     bool any_dataset; /* the job may belong to another data set */
 } Parameter;
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 /* Its rows are kept in the order in which the method adds them, which is their default order. */
 typedef struct {
@@ -92,11 +92,11 @@ typedef struct {
                        size_t *order, GError **error);
 } Method;
 
-/* All methods, ending with NULL. */
+/* All methods, ending with nullptr. */
 extern const Method *const methods[];
 const Method *method_find(const char *name);
 
-/* Table number `index` of a method, the common ones included; NULL past the last. */
+/* Table number `index` of a method, the common ones included; nullptr past the last. */
 const ResultTable *method_table_at(const Method *method, size_t index);
 const ResultTable *method_table(const Method *method, const char *name);
 size_t table_width(const ResultTable *table);

@@ -10,7 +10,7 @@ static const Parameter overlap_parameters[] = {
     {"lists", PARAMETER_LISTS, "Further lists to compare, each a name and its genes' symbols.",
      .basic = true},
     TOP_PARAMETER,
-    {0},
+    {},
 };
 
 static const ResultTable overlaps_table = {
@@ -29,7 +29,7 @@ static const ResultTable overlaps_table = {
         {"unit", COLUMN_TEXT, "What is counted: pairs, genes (rows of the file) or symbols."},
         {"label_a", COLUMN_TEXT, "The first list in words."},
         {"label_b", COLUMN_TEXT, "The second list in words."},
-        {0},
+        {},
     },
 };
 
@@ -41,21 +41,20 @@ static const ResultTable lists_table = {
         {"list", COLUMN_TEXT, "A job's id, or a list's name."},
         {"label", COLUMN_TEXT, "The list in words."},
         {"size", COLUMN_INTEGER, "Its size, in the summary's unit."},
-        {0},
+        {},
     },
 };
 
 #define PATTERN_COLUMNS                                                                            \
     {"pattern", COLUMN_TEXT, "One letter for each row of the table lists: y if in it, else n."},   \
-        {"lists", COLUMN_TEXT, "The labels of those lists."}, {                                    \
-        "degree", COLUMN_INTEGER, "How many lists those are."                                      \
-    }
+        {"lists", COLUMN_TEXT, "The labels of those lists."},                                      \
+        {"degree", COLUMN_INTEGER, "How many lists those are."}
 
 static const ResultTable intersections_table = {
     "intersections",
     "overlap_intersections",
     "How many are in exactly these lists and no other, largest first: the bars of an UpSet plot.",
-    (const Column[]){PATTERN_COLUMNS, {"count", COLUMN_INTEGER, "In the summary's unit."}, {0}},
+    (const Column[]){PATTERN_COLUMNS, {"count", COLUMN_INTEGER, "In the summary's unit."}, {}},
 };
 
 static const ResultTable members_table = {
@@ -68,7 +67,7 @@ static const ResultTable members_table = {
         {"partner", COLUMN_GENE, "For a pair, its later row."},
         {"partner_symbol", COLUMN_SYMBOL, "That row's symbol."},
         PATTERN_COLUMNS,
-        {0},
+        {},
     },
 };
 
@@ -77,7 +76,7 @@ static const Column overlap_summary[] = {
      "What the lists' sizes and intersections count: pairs, genes or symbols."},
     {"in_any", COLUMN_INTEGER, "How many are in some list."},
     {"in_all", COLUMN_INTEGER, "How many are in every list."},
-    {0},
+    {},
 };
 
 static bool add_overlaps(Run *run, const Lists *lists, GError **error) {
@@ -118,7 +117,7 @@ static void pattern_clear(Pattern *pattern) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pattern, pattern_clear)
 
 static Pattern pattern_of(const Lists *lists, uint32_t bits) {
-    Pattern pattern = {0};
+    Pattern pattern = {};
     GString *labels = g_string_new("");
     for (size_t i = 0; i < lists->count; i++) {
         pattern.letters[i] = bits >> i & 1 ? 'y' : 'n';
@@ -146,7 +145,7 @@ static void add_intersections(Run *run, const Lists *lists, const GArray *member
             g_array_append_val(found, bits);
     g_array_sort_with_data(found, compare_counts, counts);
 
-    size_t sizes[MAX_LISTS] = {0};
+    size_t sizes[MAX_LISTS] = {};
     for (size_t i = 0; i < found->len; i++) {
         uint32_t bits = g_array_index(found, uint32_t, i);
         g_auto(Pattern) pattern = pattern_of(lists, bits);
@@ -174,7 +173,7 @@ static void add_members(Run *run, const Lists *lists, GArray *members) {
     for (size_t i = 0; i < MIN(members->len, MOST_MEMBERS); i++) {
         Membership entry = g_array_index(members, Membership, i);
         Gene gene = lists->genes->genes[entry.item.a];
-        Gene partner = entry.item.b == entry.item.a ? (Gene){0} : lists->genes->genes[entry.item.b];
+        Gene partner = entry.item.b == entry.item.a ? (Gene){} : lists->genes->genes[entry.item.b];
         g_auto(Pattern) pattern = pattern_of(lists, entry.lists);
         run_add_row(run, &members_table, text_cell(gene.name), text_cell(gene.symbol),
                     text_cell(partner.name), text_cell(partner.symbol), text_cell(pattern.letters),
@@ -193,22 +192,22 @@ static bool plan_overlap(Run *run, Estimate *estimate, GError **error) {
         g_autoptr(Run) job = run_open_earlier(run, *id, error);
         if (!job)
             return false;
-        rows += fmin(findings_count(job, run_count(run, "top"), NULL), 5e6);
+        rows += fmin(findings_count(job, run_count(run, "top"), nullptr), 5e6);
     }
     *estimate = (Estimate){3e-6 * rows + 2e-8 * cells, 40 * rows + 16 * cells};
-    g_auto(Lists) lists = {0};
+    g_auto(Lists) lists = {};
     return lists_read(run, false, &lists, error);
 }
 
 static bool run_overlap(Run *run, GError **error) {
-    g_auto(Lists) lists = {0};
+    g_auto(Lists) lists = {};
     task_phase(run->task, "comparing", 0, 1);
     if (!lists_read(run, true, &lists, error) || !add_overlaps(run, &lists, error))
         return false;
     Unit unit = UNIT_PAIRS;
     for (size_t i = 0; i < lists.count; i++)
         unit = MAX(unit, lists.lists[i].unit);
-    ItemList items[MAX_LISTS] = {0};
+    ItemList items[MAX_LISTS] = {};
     for (size_t i = 0; i < lists.count; i++)
         items[i] = list_in_unit(&lists, &lists.lists[i], unit);
     g_autoptr(GArray) members = memberships(items, lists.count);
@@ -224,10 +223,10 @@ const Method overlap_method = {
     .name = "overlap",
     .title = "Overlap of lists",
     .help = "Which genes or pairs do several jobs and gene lists have in common?",
-    .parameters = (const Parameter *const[]){overlap_parameters, seed_parameters, NULL},
+    .parameters = (const Parameter *const[]){overlap_parameters, seed_parameters, nullptr},
     .summary = overlap_summary,
     .tables = (const ResultTable *const[]){&overlaps_table, &lists_table, &intersections_table,
-                                           &members_table, NULL},
+                                           &members_table, nullptr},
     .plan = plan_overlap,
     .run = run_overlap,
 };

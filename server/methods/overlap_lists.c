@@ -16,7 +16,7 @@ static NamedList *add_list(Lists *lists, const char *name, char *label, Unit uni
 
 static bool add_job(Run *run, const char *id, const GeneIndex *index, Lists *lists,
                     GError **error) {
-    g_autoptr(Findings) findings = findings_read(run, id, run_count(run, "top"), NULL, error);
+    g_autoptr(Findings) findings = findings_read(run, id, run_count(run, "top"), nullptr, error);
     if (!findings)
         return false;
     const char *test = member_text(findings->job->parameters, "test");
@@ -133,7 +133,7 @@ void lists_clear(Lists *lists) {
 
 ItemList list_in_unit(const Lists *lists, const NamedList *list, Unit unit) {
     size_t count = lists->genes->gene_count;
-    const size_t *stand_in = unit == UNIT_SYMBOLS ? lists->symbol_rows : NULL;
+    const size_t *stand_in = unit == UNIT_SYMBOLS ? lists->symbol_rows : nullptr;
     bool *pool = g_new0(bool, count);
     for (size_t row = 0; row < count; row++)
         pool[stand_in ? stand_in[row] : row] |= list->pool[row];

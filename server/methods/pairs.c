@@ -3,18 +3,18 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-const char *const direction_names[] = {"gain", "loss", NULL};
+const char *const direction_names[] = {"gain", "loss", nullptr};
 
 const Parameter permutation_parameters[] = {
     {"permutations", PARAMETER_INTEGER, "The label shuffles that set each gene's bar.", "1000", 1,
      1e6, .basic = true},
-    {0},
+    {},
 };
 
 const Parameter correlation_parameters[] = {
     {"correlation", PARAMETER_CHOICE, "spearman correlates ranks, which outliers sway less.",
      "\"pearson\"", .choices = NAMES("pearson", "spearman"), .basic = true},
-    {0},
+    {},
 };
 
 const Parameter pair_parameters[] = {
@@ -30,10 +30,10 @@ const Parameter pair_parameters[] = {
      "\"id\"", .choices = NAMES("id", "symbol", "none")},
     {"top_variable", PARAMETER_INTEGER,
      "Test only this many genes, the most variable. Half the genes take a quarter of the time.",
-     NULL, 3, 1e7, .basic = true},
+     nullptr, 3, 1e7, .basic = true},
     {"max_pairs", PARAMETER_INTEGER, "How many of the best pairs to store. All are counted.",
      "1000000", 1, 5e6},
-    {0},
+    {},
 };
 
 const Column pair_summary[] = {
@@ -47,7 +47,7 @@ const Column pair_summary[] = {
     {"truncated", COLUMN_BOOLEAN, "Whether more pairs were kept than max_pairs let it store."},
     {"scale", COLUMN_TEXT, "The scale that the values were taken to have."},
     {"normalize", COLUMN_TEXT, "The normalisation that was applied."},
-    {0},
+    {},
 };
 
 const ResultTable hubs_table = {
@@ -59,12 +59,12 @@ const ResultTable hubs_table = {
         {"symbol", COLUMN_SYMBOL, "Its symbol."},
         {"gains", COLUMN_INTEGER, "Its significant pairs that are stronger in the late stage."},
         {"losses", COLUMN_INTEGER, "Its significant pairs that are stronger in the early stage."},
-        {0},
+        {},
     },
 };
 
 static const Kernel *kernel_of(const Run *run) {
-    return kernel_find(run_kernel(run), NULL);
+    return kernel_find(run_kernel(run), nullptr);
 }
 
 static bool job_sets(const Run *job, const char *parameter) {
@@ -79,7 +79,7 @@ void pair_input_clear(PairInput *input) {
 bool pair_input_read(Run *run, const Run *job, PairInput *input, GError **error) {
     Task task = task_phase(run->task, "preparing", 0, 0.02);
     size_t sizes[STAGES];
-    *input = (PairInput){run_matrix(job, error), run_preparation(job), NULL,
+    *input = (PairInput){run_matrix(job, error), run_preparation(job), nullptr,
                          task_part(run->task, 0.02, 0.99)};
     if (!input->matrix || !pair_sizes(job->design, sizes, job->report, error) ||
         !prepare_for_pairs(input->matrix, job->design, &input->preparation, task_part(task, 0, 0.8),

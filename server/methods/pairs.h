@@ -15,19 +15,16 @@ extern const Parameter permutation_parameters[], correlation_parameters[];
 #define PAIR_GENE_COLUMNS                                                                          \
     {"gene_a", COLUMN_GENE, "The pair's earlier row of the file."},                                \
         {"gene_b", COLUMN_GENE, "Its later row."},                                                 \
-        {"symbol_a", COLUMN_SYMBOL, "The first gene's symbol."}, {                                 \
-        "symbol_b", COLUMN_SYMBOL, "The second gene's symbol."                                     \
-    }
+        {"symbol_a", COLUMN_SYMBOL, "The first gene's symbol."},                                   \
+        {"symbol_b", COLUMN_SYMBOL, "The second gene's symbol."}
 #define PAIR_CORRELATION_COLUMNS                                                                   \
-    {"r_early", COLUMN_NUMBER, "The pair's correlation in the early stage."}, {                    \
-        "r_late", COLUMN_NUMBER, "Its correlation in the late stage."                              \
-    }
+    {"r_early", COLUMN_NUMBER, "The pair's correlation in the early stage."},                      \
+        {"r_late", COLUMN_NUMBER, "Its correlation in the late stage."}
 #define PAIR_RANK_COLUMNS                                                                          \
-    {"score", COLUMN_NUMBER, "The statistic over the bar that it had to pass: above 1."}, {        \
-        "q", COLUMN_NUMBER, "The share of false pairs to expect among those that score as high."   \
-    }
+    {"score", COLUMN_NUMBER, "The statistic over the bar that it had to pass: above 1."},          \
+        {"q", COLUMN_NUMBER, "The share of false pairs to expect among those that score as high."}
 
-/* A gain's correlation is stronger in the late stage. NULL ends the list. */
+/* A gain's correlation is stronger in the late stage. nullptr ends the list. */
 extern const char *const direction_names[];
 extern const Column pair_summary[];
 extern const ResultTable hubs_table;

@@ -10,11 +10,11 @@ const Parameter *parameter_find(const Parameter *const *groups, const char *name
         for (const Parameter *parameter = *groups; parameter->name; parameter++)
             if (strcmp(parameter->name, name) == 0)
                 return parameter;
-    return NULL;
+    return nullptr;
 }
 
 json_t *parameter_default(const Parameter *parameter) {
-    return parameter->fallback ? json_loads(parameter->fallback, JSON_DECODE_ANY, NULL)
+    return parameter->fallback ? json_loads(parameter->fallback, JSON_DECODE_ANY, nullptr)
                                : json_null();
 }
 
@@ -34,17 +34,17 @@ const Method *method_require(const char *name, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const Method *const *other = methods; *other; other++)
         g_ptr_array_add(known, (void *)(*other)->name);
-    g_ptr_array_add(known, NULL);
+    g_ptr_array_add(known, nullptr);
     fail_unknown(error, "method", name, (const char *const *)known->pdata);
     blame_field(error, "method");
-    return NULL;
+    return nullptr;
 }
 
 static json_t *refuse(const Parameter *parameter, const json_t *value, const char *wanted,
                       GError **error) {
     g_autofree char *shown = json_write(value);
     fail_field(error, parameter->name, "%s must be %s, not %.80s.", parameter->name, wanted, shown);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *check_number(const Parameter *parameter, const json_t *value, GError **error) {
@@ -68,7 +68,7 @@ static json_t *check_choice(const Parameter *parameter, const json_t *value, GEr
             text_matches(parameter->choices[count], json_string_value(value)))
             return json_string(parameter->choices[count]);
     g_autofree char *list = text_list(parameter->choices, count, count);
-    g_autofree char *wanted = g_strconcat("one of ", list, NULL);
+    g_autofree char *wanted = g_strconcat("one of ", list, nullptr);
     return refuse(parameter, value, wanted, error);
 }
 
@@ -110,7 +110,7 @@ static json_t *check_value(const Parameter *parameter, json_t *value, GError **e
         return json_is_object(value) ? json_incref(value)
                                      : refuse(parameter, value, "an object", error);
     default:
-        settled = json_is_boolean(value) ? NULL : settle_label(value);
+        settled = json_is_boolean(value) ? nullptr : settle_label(value);
         return settled ? settled : refuse(parameter, value, "a text that is not empty", error);
     }
 }
@@ -120,7 +120,7 @@ bool fail_unknown_parameter(GError **error, const Parameter *const *groups, cons
     for (; *groups; groups++)
         for (const Parameter *parameter = *groups; parameter->name; parameter++)
             g_ptr_array_add(known, (void *)parameter->name);
-    g_ptr_array_add(known, NULL);
+    g_ptr_array_add(known, nullptr);
     fail_unknown(error, "parameter", name, (const char *const *)known->pdata);
     return blame_field(error, name);
 }
@@ -136,7 +136,7 @@ static bool check_names(const Parameter *const *groups, const json_t *given, GEr
 
 json_t *parameters_check(const Parameter *const *groups, const json_t *given, GError **error) {
     if (!check_names(groups, given, error))
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) checked = json_object();
     for (; *groups; groups++) {
         for (const Parameter *parameter = *groups; parameter->name; parameter++) {
@@ -144,11 +144,11 @@ json_t *parameters_check(const Parameter *const *groups, const json_t *given, GE
             if (!value && parameter->required) {
                 fail_field(error, parameter->name, "%s is required. %s", parameter->name,
                            parameter->help);
-                return NULL;
+                return nullptr;
             }
             value = value ? check_value(parameter, value, error) : parameter_default(parameter);
             if (json_object_set_new(checked, parameter->name, value) != 0)
-                return NULL;
+                return nullptr;
         }
     }
     return g_steal_pointer(&checked);
@@ -181,7 +181,7 @@ static json_t *value_of_text(const Parameter *parameter, const char *text) {
     case PARAMETER_STAGES:
     case PARAMETER_WHERE:
     case PARAMETER_LISTS:
-        if ((parsed = json_loads(bare, JSON_REJECT_DUPLICATES, NULL)))
+        if ((parsed = json_loads(bare, JSON_REJECT_DUPLICATES, nullptr)))
             return parsed;
         break;
     default:
@@ -193,7 +193,7 @@ static json_t *value_of_text(const Parameter *parameter, const char *text) {
 json_t *parameters_check_texts(const Parameter *const *groups, const json_t *texts,
                                GError **error) {
     if (!check_names(groups, texts, error))
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) given = json_object();
     const char *name;
     json_t *text;
@@ -209,7 +209,7 @@ json_t *method_check_parameters(const Method *method, const json_t *given, GErro
     for (const Preset *preset = method->presets; chosen && preset && preset->name; preset++) {
         if (strcmp(preset->name, chosen) != 0)
             continue;
-        g_autoptr(json_t) defaults = json_loads(preset->defaults, 0, NULL);
+        g_autoptr(json_t) defaults = json_loads(preset->defaults, 0, nullptr);
         const char *name;
         json_t *value;
         json_object_foreach (defaults, name, value)

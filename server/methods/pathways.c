@@ -11,7 +11,7 @@ static const Parameter pathways_parameters[] = {
      "10000", 1, 1e6},
     {"fdr", PARAMETER_NUMBER, "The share of false discoveries to accept among the pathways.", "0.1",
      0, 1},
-    {0},
+    {},
 };
 
 static const ResultTable sets_table = {
@@ -27,7 +27,7 @@ static const ResultTable sets_table = {
         {"q", COLUMN_NUMBER, "The share of false discoveries to expect down to this set."},
         {"size", COLUMN_INTEGER, "Its genes among those that the job tested."},
         {"expected", COLUMN_NUMBER, "The hits that a random set of its size has on average."},
-        {0},
+        {},
     },
 };
 
@@ -39,7 +39,7 @@ static const Column pathways_summary[] = {
     {"tpr_background", COLUMN_NUMBER, "The same rate among all pairs of the tested genes."},
     {"pes_mean", COLUMN_NUMBER, "The mean PES of the sets that hold a pair."},
     {"significant", COLUMN_INTEGER, "The sets with q at most fdr."},
-    {0},
+    {},
 };
 
 static bool plan_pathways(Run *run, Estimate *estimate, GError **error) {
@@ -87,8 +87,8 @@ static void note_twin_rows(Run *run, const Annotation *annotation, const GArray 
 }
 
 static bool run_pathways(Run *run, GError **error) {
-    g_auto(Annotated) input = {0};
-    if (!annotated_read(run, NULL, &input, error))
+    g_auto(Annotated) input = {};
+    if (!annotated_read(run, nullptr, &input, error))
         return false;
     const GArray *pairs = input.findings->items;
     Relatedness related;
@@ -116,9 +116,9 @@ const Method pathways_method = {
     .help =
         "Do a job's pairs join genes of the same pathway, and in which pathways do they gather?",
     .citation = "Mo et al. 2009, BMC Genomics 10:340",
-    .parameters = (const Parameter *const[]){pathways_parameters, seed_parameters, NULL},
+    .parameters = (const Parameter *const[]){pathways_parameters, seed_parameters, nullptr},
     .summary = pathways_summary,
-    .tables = (const ResultTable *const[]){&sets_table, NULL},
+    .tables = (const ResultTable *const[]){&sets_table, nullptr},
     .plan = plan_pathways,
     .run = run_pathways,
 };

@@ -10,11 +10,11 @@ static const Parameter parameters[] = {
     {"job", PARAMETER_JOB, "The job whose pairs to judge.", .choices = NAMES(PAIR_METHODS),
      .required = true, .basic = true},
     {"top", PARAMETER_INTEGER,
-     "How many of its best pairs to take; by default the significant ones.", NULL, 1, 1e6,
+     "How many of its best pairs to take; by default the significant ones.", nullptr, 1, 1e6,
      .basic = true},
     {"permutations", PARAMETER_INTEGER, "The label shuffles that give the p-values.", "1000", 1,
      1e6},
-    {0},
+    {},
 };
 
 static const ResultTable scores_table = {
@@ -26,7 +26,7 @@ static const ResultTable scores_table = {
         {"gene_b", COLUMN_GENE, "Its later row."},
         {"direction", COLUMN_TEXT, "gain or loss of co-expression in the late stage."},
         {"ps", COLUMN_NUMBER, "log10 of its p-value with the stages swapped over its p-value."},
-        {0},
+        {},
     },
 };
 
@@ -39,7 +39,7 @@ static const ResultTable distribution_table = {
         {"high", COLUMN_NUMBER, "It ends just below this one."},
         {"pairs", COLUMN_INTEGER, "The job's pairs in it."},
         {"shuffled", COLUMN_NUMBER, "The pairs that one shuffle puts in it, on average."},
-        {0},
+        {},
     },
 };
 
@@ -77,7 +77,7 @@ static Kept *kept_pairs(const Findings *chosen, const Rule *rule) {
 }
 
 static bool shuffle(Run *run, const Findings *chosen, Progression *progression, GError **error) {
-    g_auto(PairInput) input = {0};
+    g_auto(PairInput) input = {};
     if (!pair_input_read(run, chosen->job, &input, error))
         return false;
     g_autoptr(StoredTest) test = stored_test_read(chosen->job, input.data, error);
@@ -106,7 +106,7 @@ static void add_distribution(Run *run, const Progression *progression, bool has_
 static bool run_progression(Run *run, GError **error) {
     g_autoptr(Findings) chosen =
         findings_read(run, run_text(run, "job"), run_count(run, "top"), "direction", error);
-    g_auto(Progression) progression = {0};
+    g_auto(Progression) progression = {};
     if (!chosen)
         return false;
     const GArray *rows = chosen->items;
@@ -142,7 +142,7 @@ const Method progression_method = {
     .title = "Progression scores",
     .help = "Do a job's gene pairs depend on the order of the two stages?",
     .citation = "Mo et al. 2009, BMC Genomics 10:340",
-    .parameters = (const Parameter *const[]){parameters, seed_parameters, NULL},
+    .parameters = (const Parameter *const[]){parameters, seed_parameters, nullptr},
     .summary =
         (const Column[]){
             {"pairs", COLUMN_INTEGER, "The pairs that were judged."},
@@ -150,9 +150,9 @@ const Method progression_method = {
             {"rs_p", COLUMN_NUMBER, "How often shuffled labels give a share this low."},
             {"ps_mean", COLUMN_NUMBER, "Their mean progression score."},
             {"ps_p", COLUMN_NUMBER, "How often shuffled labels give a mean this high."},
-            {0},
+            {},
         },
-    .tables = (const ResultTable *const[]){&scores_table, &distribution_table, NULL},
+    .tables = (const ResultTable *const[]){&scores_table, &distribution_table, nullptr},
     .plan = plan_progression,
     .run = run_progression,
 };

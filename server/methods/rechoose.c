@@ -14,7 +14,7 @@ struct Rechooser {
     bool same_dataset;
     GeneIndex *index;             /* of the run's matrix */
     GStrv patients, job_patients; /* by sample of each sheet */
-    Matrix *uploaded;             /* the job's samples; NULL when it shares no patient */
+    Matrix *uploaded;             /* the job's samples; nullptr when it shares no patient */
 };
 
 void keep_distinct_rows(GArray *rows, size_t row_count) {
@@ -29,7 +29,7 @@ void keep_distinct_rows(GArray *rows, size_t row_count) {
     g_array_set_size(rows, count);
 }
 
-/* Fills `positions` with those of the job's design that remain. NULL holds out every patient. */
+/* Fills `positions` with those of the job's design that remain. nullptr holds out every patient. */
 static size_t remaining_samples(const Rechooser *rechooser, const bool *held_out,
                                 size_t *positions) {
     const Design *own = rechooser->design, *job = rechooser->findings->job->design;
@@ -55,13 +55,14 @@ Rechooser *rechooser_new(const Run *run, const Findings *findings, const Matrix 
                              gene_index_new(matrix->genes, matrix->gene_count),
                              sheet_patients(run->sheet, run_text(run, "patient_column"), error)};
     if (!rechooser->patients)
-        return NULL;
-    rechooser->job_patients = rechooser->same_dataset ? g_strdupv(rechooser->patients)
-                                                      : sheet_patients(job->sheet, NULL, NULL);
+        return nullptr;
+    rechooser->job_patients = rechooser->same_dataset
+                                  ? g_strdupv(rechooser->patients)
+                                  : sheet_patients(job->sheet, nullptr, nullptr);
     g_autofree size_t *positions = g_new(size_t, job->design->sample_count);
-    if (remaining_samples(rechooser, NULL, positions) < job->design->sample_count &&
+    if (remaining_samples(rechooser, nullptr, positions) < job->design->sample_count &&
         !(rechooser->uploaded = run_matrix(job, error)))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&rechooser);
 }
 
@@ -102,7 +103,8 @@ static bool choose_again(const Rechooser *rechooser, const bool *held_out, Task 
                 "which leaves its stage \"%s\" with fewer than %d samples. Run the job "
                 "with that stage merged into a neighbour.",
                 design->stage_names[k], FEWEST_IN_A_STAGE);
-    g_autoptr(Matrix) matrix = matrix_select(rechooser->uploaded, NULL, 0, positions, count, error);
+    g_autoptr(Matrix) matrix =
+        matrix_select(rechooser->uploaded, nullptr, 0, positions, count, error);
     g_autofree size_t *order = g_new(size_t, rechooser->uploaded->gene_count);
     if (!matrix || !job->method->rank_genes(job, matrix, design, task, order, error))
         return false;
@@ -119,7 +121,7 @@ static GArray *choose(void *context, const bool *held_out, Task task, GError **e
         for (size_t i = 0; i < findings->items->len; i++)
             rechooser_match(rechooser, &findings->tested->genes[i], rows);
     } else if (!choose_again(rechooser, held_out, task, rows, error)) {
-        return NULL;
+        return nullptr;
     }
     keep_distinct_rows(rows, rechooser->row_count);
     return g_steal_pointer(&rows);

@@ -5,11 +5,9 @@
 #include "server/methods/findings.h"
 
 #define PATIENT_PARAMETER                                                                          \
-    {                                                                                              \
-        "patient_column", PARAMETER_COLUMN,                                                        \
-            "The column that says whose each sample is; by default one named patient, else the "   \
-            "TCGA barcode."                                                                        \
-    }
+    {"patient_column", PARAMETER_COLUMN,                                                           \
+     "The column that says whose each sample is; by default one named patient, else the "          \
+     "TCGA barcode."}
 
 typedef struct Rechooser Rechooser;
 

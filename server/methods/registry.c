@@ -19,5 +19,5 @@ const Method *const methods[] = {
     &classify_method,
     &survival_method,
     &pathways_method,
-    NULL,
+    nullptr,
 };

@@ -14,7 +14,7 @@ static const ResultTable pairs_table = {
         {"statistic", COLUMN_NUMBER, "The method's statistic."},
         {"p", COLUMN_NUMBER, "Its nominal p-value, not adjusted for the number of pairs."},
         PAIR_RANK_COLUMNS,
-        {0},
+        {},
     },
     .significant_only = true,
 };
@@ -27,7 +27,7 @@ const ResultTable daga_null_table = {
         {"stage", COLUMN_TEXT, "The stage."},
         {"mean", COLUMN_NUMBER, "The mean of all pairs' Fisher z."},
         {"sd", COLUMN_NUMBER, "Their standard deviation."},
-        {0},
+        {},
     },
 };
 
@@ -48,8 +48,8 @@ static void add_results(Run *run, const PairInput *input, const Found *found) {
 
 static bool run_searcher(Run *run, Searcher search, GError **error) {
     SearchOptions options = pair_search_options(run);
-    g_auto(PairInput) input = {0};
-    g_auto(Found) found = {0};
+    g_auto(PairInput) input = {};
+    g_auto(Found) found = {};
     if (!pair_input_read(run, run, &input, error) ||
         !search(input.data, &options, input.task, &found, error))
         return false;
@@ -78,8 +78,8 @@ static bool run_ecf(Run *run, GError **error) {
 
 static bool run_daga(Run *run, GError **error) {
     SearchOptions options = pair_search_options(run);
-    g_auto(PairInput) input = {0};
-    g_auto(Found) found = {0};
+    g_auto(PairInput) input = {};
+    g_auto(Found) found = {};
     DagaStatistic daga;
     if (!pair_input_read(run, run, &input, error) ||
         !daga_run(input.data, &options, input.task, &found, &daga, error))
@@ -103,9 +103,9 @@ const Method fisher_method = {
     PAIR_STAGES,
     .parameters =
         (const Parameter *const[]){stage_parameters, permutation_parameters, correlation_parameters,
-                                   pair_parameters, normalize_parameters, seed_parameters, NULL},
+                                   pair_parameters, normalize_parameters, seed_parameters, nullptr},
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, NULL},
+    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, nullptr},
     .plan = plan_fisher,
     .run = run_fisher,
 };
@@ -117,9 +117,9 @@ const Method ecf_method = {
     .citation = "Lai et al. 2004",
     PAIR_STAGES,
     .parameters = (const Parameter *const[]){stage_parameters, pair_parameters,
-                                             normalize_parameters, seed_parameters, NULL},
+                                             normalize_parameters, seed_parameters, nullptr},
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, NULL},
+    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, nullptr},
     .plan = plan_single_test,
     .run = run_ecf,
 };
@@ -132,9 +132,9 @@ const Method daga_method = {
     PAIR_STAGES,
     .parameters =
         (const Parameter *const[]){stage_parameters, correlation_parameters, pair_parameters,
-                                   normalize_parameters, seed_parameters, NULL},
+                                   normalize_parameters, seed_parameters, nullptr},
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, &daga_null_table, NULL},
+    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, &daga_null_table, nullptr},
     .plan = plan_single_test,
     .run = run_daga,
 };

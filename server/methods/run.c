@@ -90,7 +90,7 @@ bool run_read_table(const Run *earlier, const ResultTable *table, RowVisitor vis
     g_autoptr(ResultCursor) cursor = results_open(earlier->state->store, &all, error);
     if (!cursor)
         return false;
-    GError *failure = NULL;
+    GError *failure = nullptr;
     for (const Cell *cells; (cells = results_next(cursor, &failure)) && visit(context, cells);) {
     }
     if (failure)
@@ -100,7 +100,7 @@ bool run_read_table(const Run *earlier, const ResultTable *table, RowVisitor vis
 
 void run_add_cells(Run *run, const ResultTable *table, const Cell *cells, size_t count) {
     g_assert(count == table_width(table));
-    if (task_continues(run->task, NULL))
+    if (task_continues(run->task, nullptr))
         result_writer_add(run->state->writer, table, cells);
 }
 

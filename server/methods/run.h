@@ -14,10 +14,10 @@ struct Run {
     const char *dataset;
     size_t gene_count;    /* of the data set */
     const Sheet *sheet;   /* as it was when the job was submitted */
-    const Design *design; /* NULL for a method that reads no stages */
+    const Design *design; /* nullptr for a method that reads no stages */
     Report *report;       /* becomes the job's notes and its table `excluded` */
     Task task;
-    struct Executor *executor; /* for the long passes of a pair method; may be NULL */
+    struct Executor *executor; /* for the long passes of a pair method; may be nullptr */
     RunState *state;
 };
 
@@ -26,9 +26,9 @@ bool run_has(const Run *run, const char *name);      /* false when it is null */
 double run_number(const Run *run, const char *name); /* NAN when null */
 size_t run_count(const Run *run, const char *name);  /* 0 when null */
 bool run_flag(const Run *run, const char *name);
-const char *run_text(const Run *run, const char *name); /* NULL when null */
+const char *run_text(const Run *run, const char *name); /* nullptr when null */
 int run_choice(const Run *run, const char *name);       /* its place among the choices */
-GStrv run_names(const Run *run, const char *name);      /* the caller frees it; NULL when null */
+GStrv run_names(const Run *run, const char *name);      /* the caller frees it; nullptr when null */
 /* Whichever of scale, min_cpm, normalize, max_missing, collapse and top_variable the method has. */
 Preparation run_preparation(const Run *run);
 

@@ -38,7 +38,7 @@ static Run *load(Store *store, const Config *config, const Method *method, const
         json_object_set_new(run->summary, column->name, json_null());
     if (!sheets_load(store, dataset, job, &state->labels, error) ||
         !(run->gene_count = matrices_gene_count(store, dataset, error)))
-        return NULL;
+        return nullptr;
     run->sheet = state->labels.sheet;
     return g_steal_pointer(&run);
 }
@@ -97,12 +97,12 @@ static void default_stages(Run *run) {
 
 Run *run_new(Store *store, const Config *config, const Method *method, const char *dataset,
              json_t *parameters, GError **error) {
-    g_autoptr(Run) run = load(store, config, method, dataset, NULL, parameters, error);
+    g_autoptr(Run) run = load(store, config, method, dataset, nullptr, parameters, error);
     if (!run)
-        return NULL;
+        return nullptr;
     if (method->max_stages)
         default_stages(run);
-    return build_design(run, error) ? g_steal_pointer(&run) : NULL;
+    return build_design(run, error) ? g_steal_pointer(&run) : nullptr;
 }
 
 static Run *load_stored(Store *store, const Config *config, const json_t *job, GError **error) {
@@ -111,17 +111,17 @@ static Run *load_stored(Store *store, const Config *config, const json_t *job, G
     g_autoptr(Run) run =
         load(store, config, method, member_text(job, "dataset"), member_text(job, "id"),
              json_incref(member(job, "parameters")), error);
-    return run && build_design(run, error) ? g_steal_pointer(&run) : NULL;
+    return run && build_design(run, error) ? g_steal_pointer(&run) : nullptr;
 }
 
 Run *run_resume(Store *store, const Config *config, const char *job, GError **error) {
     g_autoptr(json_t) document = jobs_get(store, job, error);
-    return document ? load_stored(store, config, document, error) : NULL;
+    return document ? load_stored(store, config, document, error) : nullptr;
 }
 
 Run *run_open(Store *store, const Config *config, const char *job, GError **error) {
     g_autoptr(json_t) document = jobs_get_succeeded(store, job, error);
-    Run *run = document ? load_stored(store, config, document, error) : NULL;
+    Run *run = document ? load_stored(store, config, document, error) : nullptr;
     if (run) {
         json_object_update(run->summary, member(document, "summary"));
         g_clear_pointer(&run->report, report_free);

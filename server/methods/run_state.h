@@ -9,7 +9,7 @@
 struct RunState {
     Store *store;
     const Config *config;
-    char *job; /* NULL before it is queued */
+    char *job; /* nullptr before it is queued */
     char *dataset;
     Labels labels;
     Design *design;

@@ -7,13 +7,14 @@ static const Parameter sig_parameters[] = {
     {"floor", PARAMETER_NUMBER,
      "The ratio's denominator counts as at least this many standard errors.", "1", 0, 100},
     {"step_variance", PARAMETER_NUMBER,
-     "The variance of the random walk's step; by default fitted for each gene.", NULL, 1e-6, 100},
+     "The variance of the random walk's step; by default fitted for each gene.", nullptr, 1e-6,
+     100},
     {"selection", PARAMETER_CHOICE,
      "adjusted sets each gene's bar by label shuffles; nominal, by its random-walk null.",
      "\"adjusted\"", .choices = NAMES("adjusted", "nominal")},
     {"preset", PARAMETER_CHOICE, "paper means floor 0, step_variance 2 and selection nominal.",
      .choices = NAMES("paper")},
-    {0},
+    {},
 };
 
 static const ResultTable pairs_table = {
@@ -30,7 +31,7 @@ static const ResultTable pairs_table = {
         {"p_b", COLUMN_NUMBER, "The same under the second gene's."},
         {"adjusted_p", COLUMN_NUMBER, "The higher of the two genes' Westfall-Young p-values."},
         PAIR_RANK_COLUMNS,
-        {0},
+        {},
     },
     .significant_only = true,
 };
@@ -46,7 +47,7 @@ const ResultTable sig_nulls_table = {
         {"step_variance", COLUMN_NUMBER, "The variance of the step from the early z to the late."},
         {"gain_bar", COLUMN_NUMBER, "The size of ratio that a gain with this gene must exceed."},
         {"loss_bar", COLUMN_NUMBER, "The same for a loss."},
-        {0},
+        {},
     },
 };
 
@@ -82,9 +83,9 @@ static void add_pairs(Run *run, const Matrix *matrix, const Found *found) {
 static bool run_sig(Run *run, GError **error) {
     SigOptions options = sig_options(run);
     SearchOptions search = pair_search_options(run);
-    g_auto(PairInput) input = {0};
-    g_auto(Found) found = {0};
-    g_autofree Null *nulls = NULL;
+    g_auto(PairInput) input = {};
+    g_auto(Found) found = {};
+    g_autofree Null *nulls = nullptr;
     if (!pair_input_read(run, run, &input, error) ||
         !sig_run(input.data, &options, &search, input.task, &found, &nulls, error))
         return false;
@@ -110,14 +111,14 @@ const Method sig_method = {
     .parameters =
         (const Parameter *const[]){stage_parameters, permutation_parameters, sig_parameters,
                                    correlation_parameters, pair_parameters, normalize_parameters,
-                                   seed_parameters, NULL},
+                                   seed_parameters, nullptr},
     .presets =
         (const Preset[]){
             {"paper", "{\"floor\": 0.0, \"step_variance\": 2.0, \"selection\": \"nominal\"}"},
-            {0},
+            {},
         },
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, &sig_nulls_table, NULL},
+    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, &sig_nulls_table, nullptr},
     .plan = plan_sig,
     .run = run_sig,
 };

@@ -6,7 +6,7 @@
 
 json_t *settle_label(const json_t *value) {
     g_autofree char *label = json_to_label(value);
-    return label && *label ? json_string(label) : NULL;
+    return label && *label ? json_string(label) : nullptr;
 }
 
 static json_t *split_at_commas(const char *text) {
@@ -22,30 +22,30 @@ json_t *settle_list(const json_t *value) {
     if (json_is_string(value))
         return split_at_commas(json_string_value(value));
     if (!json_is_array(value))
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) list = json_array();
     for (size_t i = 0; i < json_array_size(value); i++)
         if (json_array_append_new(list, settle_label(json_array_get(value, i))) != 0)
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&list);
 }
 
 /* One label stands for a list of one, commas and all. */
 static json_t *settle_labels(const json_t *value) {
     if (json_is_array(value))
-        return json_array_size(value) ? settle_list(value) : NULL;
+        return json_array_size(value) ? settle_list(value) : nullptr;
     return json_pack("[o]", settle_label(value));
 }
 
 json_t *settle_named_lists(const json_t *value) {
     if (!json_is_object(value))
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) lists = json_object();
     const char *name;
     json_t *list;
     json_object_foreach ((json_t *)value, name, list)
         if (json_object_set_new(lists, name, settle_labels(list)) != 0)
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&lists);
 }
 
@@ -55,13 +55,13 @@ static json_t *settle_stage_object(const json_t *value, GError **error) {
         {"labels", PARAMETER_NAMES},
         {"where", PARAMETER_WHERE},
         {"count", PARAMETER_INTEGER, .maximum = G_MAXINT}, /* as a data set shows its stages */
-        {0},
+        {},
     };
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     json_t *stage = parameters_check(GROUPS(members), value, &cause);
     if (!stage) {
         fail_field(error, "stages", "stages: %s", cause->message);
-        return NULL;
+        return nullptr;
     }
     json_object_del(stage, "count");
     if (!json_array_size(member(stage, "labels")))
@@ -82,7 +82,7 @@ json_t *settle_stages(const json_t *value, GError **error) {
                    "stages must list at most %d stages, earliest first, separated by commas or as "
                    "a JSON array such as [\"normal\", [\"I\", \"II\"], \"III\"].",
                    MAX_STAGES);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(json_t) stages = json_array();
     for (size_t k = 0; k < json_array_size(given); k++) {
@@ -97,7 +97,7 @@ json_t *settle_stages(const json_t *value, GError **error) {
                        "Stage %zu of stages must be a label, a list of labels, or an object with a "
                        "name and its labels or where.",
                        k + 1);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&stages);
 }
@@ -110,7 +110,7 @@ static void clear_condition(void *data) {
 
 GArray *conditions_of(const json_t *where) {
     if (!json_object_size(where))
-        return NULL;
+        return nullptr;
     GArray *conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
     g_array_set_clear_func(conditions, clear_condition);
     const char *column;
@@ -137,13 +137,13 @@ static StageRule rule_of(const json_t *stage) {
     if (!rule.name)
         rule.name = g_strjoinv("+", rule.labels);
     if (!rule.labels && !rule.where)
-        rule.labels = g_strdupv((char *[]){rule.name, NULL});
+        rule.labels = g_strdupv((char *[]){rule.name, nullptr});
     return rule;
 }
 
 GArray *stage_rules_of(const json_t *stages) {
     if (!json_array_size(stages))
-        return NULL;
+        return nullptr;
     GArray *rules = g_array_new(FALSE, FALSE, sizeof(StageRule));
     g_array_set_clear_func(rules, clear_rule);
     for (size_t k = 0; k < json_array_size(stages); k++) {

@@ -5,15 +5,16 @@
 #include "core/prep/design.h"
 #include "server/json.h"
 
-/* Each gives a new value in which every label is a string, or NULL for a value of the wrong shape.
- * A list may also be written as one comma-separated text. */
+/* Each gives a new value in which every label is a string, or nullptr for a value of the wrong
+ * shape. A list may also be written as one comma-separated text. */
 json_t *settle_label(const json_t *value);
 json_t *settle_list(const json_t *value);
 json_t *settle_named_lists(const json_t *value);
 /* A list of stages, each a label, a list of labels, or {"name", "labels", "where"}. */
 json_t *settle_stages(const json_t *value, GError **error);
 
-/* From settled values: arrays of StageRule and of Condition, or NULL for NULL or an empty value. */
+/* From settled values: arrays of StageRule and of Condition, or nullptr for nullptr or an empty
+ * value. */
 GArray *stage_rules_of(const json_t *stages);
 GArray *conditions_of(const json_t *where);
 

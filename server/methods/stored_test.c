@@ -41,7 +41,7 @@ StoredTest *stored_test_read(const Run *job, const PairData *data, GError **erro
     test->gene_count = data->gene_count;
     test->nulls = g_new(Null, data->gene_count);
     test->rule.bars = test->bars = equal_bars(data->gene_count, 1);
-    return read_rule(job, data, test, error) ? g_steal_pointer(&test) : NULL;
+    return read_rule(job, data, test, error) ? g_steal_pointer(&test) : nullptr;
 }
 
 void stored_test_free(StoredTest *test) {

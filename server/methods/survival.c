@@ -26,14 +26,14 @@ static const Parameter survival_parameters[] = {
     PATIENT_PARAMETER,
     {"penalty", PARAMETER_NUMBER,
      "The ridge penalty. By default none with 10 events a gene, else chosen by cross-validation.",
-     NULL, 0, 1e9},
+     nullptr, 0, 1e9},
     {"permutations", PARAMETER_INTEGER,
      "The most shuffles of the outcomes to make for the log-rank p-value.", "1000", 1, 1e6},
     {"where", PARAMETER_WHERE, "Use only patients that have one of these values in each column."},
     {"exclude_samples", PARAMETER_NAMES, "Samples to leave out, by name."},
     {"scale", PARAMETER_CHOICE, "What the values are: linear, log2(x + 1) of such, or other.",
      "\"auto\"", .choices = NAMES("auto", "linear", "log2_plus_1", "other")},
-    {0},
+    {},
 };
 
 static const ResultTable coefficients_table = {
@@ -45,7 +45,7 @@ static const ResultTable coefficients_table = {
         {"symbol", COLUMN_SYMBOL, "Its symbol."},
         {"coefficient", COLUMN_NUMBER,
          "The log hazard ratio for one unit of its normalised value."},
-        {0},
+        {},
     },
 };
 
@@ -62,7 +62,7 @@ static const ResultTable curves_table = {
         {"censored", COLUMN_INTEGER, "Those last seen without one at this time."},
         {"lower", COLUMN_NUMBER, "The lower 95% confidence limit of survival."},
         {"upper", COLUMN_NUMBER, "The upper limit."},
-        {0},
+        {},
     },
 };
 
@@ -76,7 +76,7 @@ static const ResultTable risks_table = {
         {"group", COLUMN_TEXT, "high above the median score, else low."},
         {"time", COLUMN_NUMBER, "The time to the event, or to the last follow-up."},
         {"event", COLUMN_INTEGER, "1 for an event, 0 for a censored time."},
-        {0},
+        {},
     },
 };
 
@@ -94,7 +94,7 @@ static const Column survival_summary[] = {
     {"penalty", COLUMN_NUMBER, "The ridge penalty of the model fitted on all patients."},
     {"scale", COLUMN_TEXT, "The scale that the values were taken to have."},
     {"normalize", COLUMN_TEXT, "The normalisation that was applied."},
-    {0},
+    {},
 };
 
 static Cohort *read_cohort(Run *run, GError **error) {
@@ -115,7 +115,7 @@ static Cohort *read_cohort(Run *run, GError **error) {
 typedef struct {
     Cohort *cohort;
     Matrix *matrix;
-    Findings *findings; /* these two are NULL for listed genes */
+    Findings *findings; /* these two are nullptr for listed genes */
     Rechooser *rechooser;
     GArray *rows; /* of size_t: the signature */
 } Input;
@@ -169,7 +169,7 @@ static bool take_listed_genes(Run *run, Input *input, GError **error) {
 
 static bool take_job_genes(Run *run, Input *input, GError **error) {
     const Findings *findings = input->findings =
-        findings_read(run, run_text(run, "job"), run_count(run, "top"), NULL, error);
+        findings_read(run, run_text(run, "job"), run_count(run, "top"), nullptr, error);
     if (!findings || !findings_count(findings->job, run_count(run, "top"), error))
         return false;
     input->rechooser = rechooser_new(run, findings, input->matrix, input->cohort->design, error);
@@ -204,15 +204,15 @@ static bool plan_survival(Run *run, Estimate *estimate, GError **error) {
     double patients = (double)input.cohort->outcomes.count;
     double genes = input.rows ? input.rows->len : fmin(patients, MOST_GENES);
     *estimate =
-        input.findings ? rechoose_estimate(input.findings->job, SURVIVAL_FOLDS) : (Estimate){0};
+        input.findings ? rechoose_estimate(input.findings->job, SURVIVAL_FOLDS) : (Estimate){};
     estimate->seconds +=
         run_number(run, "permutations") * patients * (3e-5 + 4e-7 * fmin(genes, patients));
     estimate->bytes += sizeof(double) * patients * ((double)run->gene_count + 30 * genes);
     return true;
 }
 
-static GArray *same_rows(void *rows, G_GNUC_UNUSED const bool *held_out, G_GNUC_UNUSED Task task,
-                         G_GNUC_UNUSED GError **error) {
+static GArray *same_rows(void *rows, [[maybe_unused]] const bool *held_out,
+                         [[maybe_unused]] Task task, [[maybe_unused]] GError **error) {
     return g_array_ref(rows);
 }
 
@@ -297,9 +297,10 @@ const Method survival_method = {
     .help = "Does a signature predict the outcome of patients on whom it was not fitted?",
     .citation = "Martinez and Trevino 2013, Theor Biol Med Model 10:37",
     .parameters = (const Parameter *const[]){survival_parameters, normalize_parameters,
-                                             seed_parameters, NULL},
+                                             seed_parameters, nullptr},
     .summary = survival_summary,
-    .tables = (const ResultTable *const[]){&coefficients_table, &curves_table, &risks_table, NULL},
+    .tables =
+        (const ResultTable *const[]){&coefficients_table, &curves_table, &risks_table, nullptr},
     .plan = plan_survival,
     .run = run_survival,
 };

@@ -58,23 +58,23 @@ static json_t *describe_parameters(const Route *route) {
 
 /* Takes `schema`. */
 static json_t *media_of(json_t *schema) {
-    return schema ? json_pack("{so}", "schema", schema) : NULL;
+    return schema ? json_pack("{so}", "schema", schema) : nullptr;
 }
 
 static json_t *describe_body(const Route *route) {
     if (!route->json && !route->form)
-        return NULL;
-    json_t *json = route->json ? fields_schema(route->json, false) : NULL;
+        return nullptr;
+    json_t *json = route->json ? fields_schema(route->json, false) : nullptr;
     if (json && parameter_find(route->json, "method"))
         json_object_update_new(json, schema_reference("ByMethod"));
     return json_pack("{sb s{so* so*}}", "required", true, "content", "multipart/form-data",
-                     media_of(route->form ? fields_schema(route->form, true) : NULL),
+                     media_of(route->form ? fields_schema(route->form, true) : nullptr),
                      "application/json", media_of(json));
 }
 
 static void add_response(json_t *responses, unsigned status, const char *shape,
                          const char *const *media, const json_t *named) {
-    json_t *content = shape || media ? json_object() : NULL, *headers = NULL;
+    json_t *content = shape || media ? json_object() : nullptr, *headers = nullptr;
     if (shape)
         json_object_set_new(content, "application/json", media_of(shape_schema(shape, named)));
     for (; media && *media; media++)
@@ -93,7 +93,7 @@ static json_t *describe_responses(const Route *route, const json_t *named) {
     add_response(responses, route->status ? route->status : MHD_HTTP_OK, route->reply, route->media,
                  named);
     if (route->dry_reply)
-        add_response(responses, MHD_HTTP_OK, route->dry_reply, NULL, named);
+        add_response(responses, MHD_HTTP_OK, route->dry_reply, nullptr, named);
     for (const char *const *range = NAMES("4XX", "5XX"); *range; range++)
         json_object_set_new(responses, *range,
                             json_pack("{ss}", "$ref", "#/components/responses/Problem"));
@@ -120,7 +120,7 @@ static void add_operation(json_t *paths, const Route *route, const json_t *named
                                   route->summary, "parameters", describe_parameters(route),
                                   "requestBody", describe_body(route), "responses",
                                   describe_responses(route, named), "security",
-                                  route->is_public ? json_array() : NULL));
+                                  route->is_public ? json_array() : nullptr));
 }
 
 json_t *openapi_document(void) {

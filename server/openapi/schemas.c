@@ -68,7 +68,7 @@ static const char *shape_of(ParameterType type) {
 
 json_t *parameter_schema(const Parameter *parameter, bool as_text) {
     const char *shape = shape_of(parameter->type);
-    json_t *schema = shape_schema(as_text && shape[0] != '\'' ? "'string'" : shape, NULL);
+    json_t *schema = shape_schema(as_text && shape[0] != '\'' ? "'string'" : shape, nullptr);
     json_object_set_new(schema, "description", json_string(parameter->help));
     if (parameter->fallback)
         json_object_set_new(schema, "default", parameter_default(parameter));
@@ -103,7 +103,7 @@ static json_t *columns_schema(const Column *column) {
                                     : column->type == COLUMN_INTEGER ? "'integer?'"
                                     : column->type == COLUMN_NUMBER  ? "'number?'"
                                                                      : "'boolean?'",
-                                    NULL);
+                                    nullptr);
         json_object_set_new(cell, "description", json_string(column->help));
         schema_add_member(schema, column->name, cell, true);
     }
@@ -112,8 +112,8 @@ static json_t *columns_schema(const Column *column) {
 
 /* Gives what a job's `parameters` and `summary` are when its `method` is this one. */
 static json_t *add_method(json_t *named, const Method *method) {
-    g_autofree char *parameters = g_strconcat(method->name, "_parameters", NULL);
-    g_autofree char *summary = g_strconcat(method->name, "_summary", NULL);
+    g_autofree char *parameters = g_strconcat(method->name, "_parameters", nullptr);
+    g_autofree char *summary = g_strconcat(method->name, "_summary", nullptr);
     json_object_set_new(named, parameters, fields_schema(method->parameters, false));
     json_object_set_new(named, summary, columns_schema(method->summary));
     return json_pack("{ss s{s{ss} so so}}", "title", method->title, "properties", "method", "const",

@@ -66,7 +66,7 @@ static json_t *schema_of(json_t *shape, const json_t *named) {
 
 json_t *shape_schema(const char *shape, const json_t *named) {
     g_autofree char *text = g_strdelimit(g_strdup(shape), "'", '"');
-    g_autoptr(json_t) parsed = json_loads(text, JSON_DECODE_ANY, NULL);
+    g_autoptr(json_t) parsed = json_loads(text, JSON_DECODE_ANY, nullptr);
     if (!parsed)
         g_error("the shape %s is not JSON", shape);
     return schema_of(parsed, named);

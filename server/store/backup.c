@@ -10,17 +10,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
 
 /* Unlike SQLite's backup calls, VACUUM INTO leaves out free pages and what they once held. */
 static bool copy_database(const char *source, const char *target, GError **error) {
-    g_autoptr(sqlite3) connection = NULL;
+    g_autoptr(sqlite3) connection = nullptr;
     char *sql = sqlite3_mprintf("PRAGMA busy_timeout = 30000; VACUUM INTO %Q", target);
-    bool copied = sqlite3_open_v2(source, &connection, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
-                  sqlite3_exec(connection, sql, NULL, NULL, NULL) == SQLITE_OK;
+    bool copied =
+        sqlite3_open_v2(source, &connection, SQLITE_OPEN_READWRITE, nullptr) == SQLITE_OK &&
+        sqlite3_exec(connection, sql, nullptr, nullptr, nullptr) == SQLITE_OK;
     sqlite3_free(sql);
     return copied || fail(error, ERROR_INTERNAL, "Could not copy %s: %s.", source,
                           sqlite3_errmsg(connection));
 }
 
 bool backup_write(const char *folder, const char *path, GError **error) {
-    g_autofree char *source = g_build_filename(folder, DATABASE_NAME, NULL);
+    g_autofree char *source = g_build_filename(folder, DATABASE_NAME, nullptr);
     if (g_access(source, R_OK) != 0)
         return fail(error, ERROR_INVALID,
                     "There is no %s that this user can read. Name the daemon's folder with "
@@ -28,8 +29,8 @@ bool backup_write(const char *folder, const char *path, GError **error) {
                     source);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return fail(error, ERROR_INVALID, "%s exists already. Name a new file.", path);
-    g_autofree char *action = g_strconcat("write ", path, NULL);
-    g_autofree char *partial = g_strconcat(path, ".partial-XXXXXX", NULL);
+    g_autofree char *action = g_strconcat("write ", path, nullptr);
+    g_autofree char *partial = g_strconcat(path, ".partial-XXXXXX", nullptr);
     int file = g_mkstemp(partial);
     if (file < 0)
         return fail_errno(error, action);

@@ -34,7 +34,7 @@ char *collections_add(Store *store, const char *name, const char *sha256, const 
         sql_text(name), sql_integer(sets->len), sql_text(sha256), sql_json(notes)));
     insert_sets(transaction, id, sets);
     insert_key(transaction, key, "collection", id);
-    return transaction_end(transaction, error) ? g_steal_pointer(&id) : NULL;
+    return transaction_end(transaction, error) ? g_steal_pointer(&id) : nullptr;
 }
 
 json_t *collections_get(Store *store, const char *id, GError **error) {
@@ -67,7 +67,7 @@ GPtrArray *collections_load(Store *store, const char *id, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, READ);
     json_decref(select_collection(transaction, id));
     g_autoptr(GPtrArray) sets = select_sets(transaction, id);
-    return transaction_end(transaction, error) ? g_steal_pointer(&sets) : NULL;
+    return transaction_end(transaction, error) ? g_steal_pointer(&sets) : nullptr;
 }
 
 char *collections_with_set(Store *store, const char *set, GError **error) {
@@ -75,7 +75,7 @@ char *collections_with_set(Store *store, const char *set, GError **error) {
     int64_t id = query_one_integer(query_new(
         transaction, "SELECT max(collection) FROM gene_sets WHERE name = ?", sql_text(set)));
     return transaction_end(transaction, error) && id ? g_strdup_printf("%" G_GINT64_FORMAT, id)
-                                                     : NULL;
+                                                     : nullptr;
 }
 
 bool collections_delete(Store *store, const char *id, GError **error) {

@@ -21,7 +21,7 @@ static char *begin_dataset(Store *store, const NewDataset *dataset, GError **err
         sql_text(dataset->name), sql_integer(dataset->example), sql_json(dataset->simulation),
         sql_integer(matrix->gene_count), sql_integer(matrix->sample_count), sql_integer(missing),
         sql_text(dataset->sha256), sql_json(dataset->notes)));
-    return transaction_end(transaction, error) ? g_steal_pointer(&id) : NULL;
+    return transaction_end(transaction, error) ? g_steal_pointer(&id) : nullptr;
 }
 
 static void insert_truth(Transaction *transaction, const char *id, const GArray *truth) {
@@ -44,7 +44,7 @@ static bool complete_dataset(Store *store, const char *id, const NewDataset *dat
     return transaction_end(transaction, error);
 }
 
-/* All incomplete data sets when `id` is NULL. */
+/* All incomplete data sets when `id` is nullptr. */
 static bool discard_incomplete(Store *store, const char *id, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     sql_run(transaction, "DELETE FROM datasets WHERE NOT complete AND id = coalesce(?, id)",
@@ -55,19 +55,19 @@ static bool discard_incomplete(Store *store, const char *id, GError **error) {
 char *datasets_add(Store *store, const NewDataset *dataset, GError **error) {
     g_autofree char *id = begin_dataset(store, dataset, error);
     if (!id)
-        return NULL;
+        return nullptr;
     if (write_matrix(store, id, dataset->matrix, error) &&
         complete_dataset(store, id, dataset, error))
         return g_steal_pointer(&id);
     /* On a full disk the deletion needs the log's room. If it fails, the next start does it. */
     store_purge(store);
-    discard_incomplete(store, id, NULL);
+    discard_incomplete(store, id, nullptr);
     store_purge(store);
-    return NULL;
+    return nullptr;
 }
 
 bool datasets_recover(Store *store, GError **error) {
-    return discard_incomplete(store, NULL, error);
+    return discard_incomplete(store, nullptr, error);
 }
 
 #define SELECT_DATASETS                                                                            \

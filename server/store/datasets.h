@@ -12,9 +12,9 @@ typedef struct {
     const Labels *labels;
     const json_t *notes;
     bool example;
-    const json_t *simulation; /* NULL for an upload */
-    const GArray *truth;      /* of Planted, or NULL */
-    const RequestKey *key;    /* or NULL */
+    const json_t *simulation; /* nullptr for an upload */
+    const GArray *truth;      /* of Planted, or nullptr */
+    const RequestKey *key;    /* or nullptr */
 } NewDataset;
 
 /* Returns the new id, which the caller frees. Nothing stays behind when it fails. */
@@ -27,7 +27,7 @@ json_t *datasets_get(Store *store, const char *id, GError **error);
 json_t *datasets_list(Store *store, Page page, GError **error);
 json_t *datasets_truth(Store *store, const char *id, Page page, GError **error);
 
-/* The example's id, or NULL; the caller frees it. */
+/* The example's id, or nullptr; the caller frees it. */
 char *datasets_example(Store *store);
 
 /* Fails with ERROR_CONFLICT while it has jobs, unless they are to go too. */

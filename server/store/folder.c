@@ -10,9 +10,9 @@
  * such as a home folder, keeps its own. */
 static void make_private(const char *folder) {
     bool only_ours = true;
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, nullptr);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(folder, name, nullptr);
         if (g_str_has_prefix(name, DATABASE_NAME) || strcmp(name, TOKEN_NAME) == 0)
             g_chmod(path, 0600);
         else if (strcmp(name, SCRATCH_NAME) == 0 || strcmp(name, WORK_NAME) == 0)
@@ -25,15 +25,15 @@ static void make_private(const char *folder) {
 }
 
 static void remove_files(const char *folder) {
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, nullptr);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(folder, name, nullptr);
         g_unlink(path);
     }
 }
 
 int folder_claim(const char *folder, GError **error) {
-    g_autofree char *scratch = g_build_filename(folder, SCRATCH_NAME, NULL);
+    g_autofree char *scratch = g_build_filename(folder, SCRATCH_NAME, nullptr);
     g_autofree char *action = g_strdup_printf("use the data folder %s (--data-dir)", folder);
     int claim = g_mkdir_with_parents(scratch, 0700) == 0
                     ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)

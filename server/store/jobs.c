@@ -28,7 +28,7 @@ char *jobs_add(Store *store, const NewJob *job, size_t queue_limit, GError **err
         sql_json(job->stages), sql_json(job->notes), sql_text(ONCOSTAGE_VERSION),
         sql_real(job->estimate.seconds), sql_real(job->estimate.bytes)));
     insert_key(transaction, job->key, "job", id);
-    return transaction_end(transaction, error) ? g_steal_pointer(&id) : NULL;
+    return transaction_end(transaction, error) ? g_steal_pointer(&id) : nullptr;
 }
 
 static json_t *select_job(Transaction *transaction, const char *id) {
@@ -99,7 +99,7 @@ static GArray *select_waiting(Transaction *transaction) {
 GArray *jobs_waiting(Store *store, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, READ);
     g_autoptr(GArray) jobs = select_waiting(transaction);
-    return transaction_end(transaction, error) ? g_steal_pointer(&jobs) : NULL;
+    return transaction_end(transaction, error) ? g_steal_pointer(&jobs) : nullptr;
 }
 
 bool jobs_start(Store *store, const char *id, GError **error) {
@@ -116,13 +116,13 @@ bool jobs_is_abandoned(Store *store, const char *id) {
     g_autoptr(Transaction) transaction = transaction_begin(store, READ);
     bool wanted = query_one_integer(
         query_new(transaction, "SELECT status != 'cancelled' FROM jobs WHERE id = ?", sql_id(id)));
-    return transaction_end(transaction, NULL) && !wanted;
+    return transaction_end(transaction, nullptr) && !wanted;
 }
 
 void jobs_note_progress(Store *store, const char *id) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE_BATCH);
     sql_run(transaction, "UPDATE jobs SET crashes = 0 WHERE id = ? AND crashes > 0", sql_id(id));
-    transaction_end(transaction, NULL);
+    transaction_end(transaction, nullptr);
 }
 
 static void discard_rows(Transaction *transaction, const char *storage, const char *id) {
@@ -132,7 +132,7 @@ static void discard_rows(Transaction *transaction, const char *storage, const ch
     sql_run(transaction, sql, sql_id(id));
 }
 
-/* Of the job `id`, or of all jobs when it is NULL, unless they have succeeded. */
+/* Of the job `id`, or of all jobs when it is nullptr, unless they have succeeded. */
 static void discard_results(Transaction *transaction, const char *id) {
     discard_rows(transaction, "result_keys", id);
     discard_rows(transaction, "result_texts", id);
@@ -180,7 +180,7 @@ bool jobs_requeue(Store *store, const char *id, GError **error) {
 
 bool jobs_recover(Store *store, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
-    discard_results(transaction, NULL);
+    discard_results(transaction, nullptr);
     sql_script(transaction, "UPDATE jobs SET crashes = crashes + 1 WHERE status = 'running'");
     sql_run(transaction,
             "UPDATE jobs SET status = 'failed', error = ?, finished_at = " NOW

@@ -9,14 +9,14 @@ typedef struct {
     const char *dataset, *sheet, *method;
     const json_t *parameters, *stages, *notes;
     Estimate estimate;
-    const RequestKey *key; /* or NULL */
+    const RequestKey *key; /* or nullptr */
 } NewJob;
 
 /* Returns the new id, which the caller frees. Fails with ERROR_BUSY when `queue_limit` jobs wait.
  */
 char *jobs_add(Store *store, const NewJob *job, size_t queue_limit, GError **error);
 
-/* The documents of the API, without `progress`. `dataset` and `status` may be NULL. */
+/* The documents of the API, without `progress`. `dataset` and `status` may be nullptr. */
 json_t *jobs_get(Store *store, const char *id, GError **error);
 /* The same, but fails with ERROR_CONFLICT unless it has succeeded. */
 json_t *jobs_get_succeeded(Store *store, const char *id, GError **error);

@@ -86,7 +86,7 @@ static const uint8_t *find_in_block(RowReader *reader, size_t gene) {
         reader->rest += size;
         reader->rest_size -= size;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool read_row(RowReader *reader, size_t gene, const size_t *columns, size_t count,
@@ -149,7 +149,7 @@ Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, 
         if (matrix->sample_count > 0)
             load_values(transaction, dataset, columns, matrix);
     }
-    return transaction_end(transaction, error) ? g_steal_pointer(&matrix) : NULL;
+    return transaction_end(transaction, error) ? g_steal_pointer(&matrix) : nullptr;
 }
 
 /* Replaces the `position` of each of `genes`, which rise, by its first values. */
@@ -161,7 +161,7 @@ static void add_values(Transaction *transaction, const char *dataset, json_t *ge
     for (size_t i = 0; i < json_array_size(genes); i++) {
         json_t *gene = json_array_get(genes, i);
         if (count &&
-            !read_row(&reader, (size_t)member_number(gene, "position"), NULL, count, values))
+            !read_row(&reader, (size_t)member_number(gene, "position"), nullptr, count, values))
             return;
         json_object_del(gene, "position");
         json_object_set_new(gene, "values", json_from_numbers(values, count));

@@ -27,7 +27,7 @@ bool require_results(Transaction *transaction, const char *job) {
 }
 
 bool end_deletion(Store *store, Transaction *transaction, GError **error) {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     bool deleted = transaction_end(transaction, &failure);
     /* On a full disk, this makes room for the next attempt. */
     if (deleted || failure->code == ERROR_DISK_FULL)

@@ -16,7 +16,7 @@ bool fail_missing(Transaction *transaction, const char *kind, const char *id, co
 /* An array of strings, in the matrix's order. */
 json_t *select_sample_names(Transaction *transaction, const char *dataset);
 void insert_labels(Transaction *transaction, const char *dataset, const Labels *labels);
-/* `key` may be NULL. `kind` is "dataset", "job" or "collection". */
+/* `key` may be nullptr. `kind` is "dataset", "job" or "collection". */
 void insert_key(Transaction *transaction, const RequestKey *key, const char *kind, const char *id);
 /* Ends a transaction that has deleted something of a user's, and purges that from the files. */
 bool end_deletion(Store *store, Transaction *transaction, GError **error);

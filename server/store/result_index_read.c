@@ -26,7 +26,7 @@ static Query *select_of_dictionary(const Scan *scan, const char *column) {
 static void *read_dictionary(const Scan *scan, const char *column, size_t *size) {
     g_autoptr(Query) query = select_of_dictionary(scan, column);
     *size = 0;
-    const void *bytes = query_next(query) ? query_blob(query, 0, size) : NULL;
+    const void *bytes = query_next(query) ? query_blob(query, 0, size) : nullptr;
     return g_memdup2(bytes, *size);
 }
 
@@ -53,7 +53,7 @@ static Cell cell_of_key(const Column *column, const GPtrArray *texts, double key
     /* Adding 0 turns -0 into 0, as SQLite does in the rows. */
     if (!column_is_text(column))
         return number_cell(key + 0.0);
-    return text_cell(key < texts->len ? texts->pdata[(uint32_t)key] : NULL);
+    return text_cell(key < texts->len ? texts->pdata[(uint32_t)key] : nullptr);
 }
 
 void index_read_rows(Transaction *transaction, const Selection *selection,
@@ -98,7 +98,7 @@ static void read_keys(Scan *scan, const Column *column) {
 
 /* The names and symbols that stand for a gene. */
 static GHashTable *names_of_gene(const Scan *scan, const char *gene) {
-    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     g_autoptr(Query) query = query_new(
         scan->transaction,
         "SELECT name, symbol FROM genes WHERE dataset = (SELECT dataset FROM jobs WHERE id = ?)"
@@ -115,13 +115,14 @@ static GHashTable *names_of_gene(const Scan *scan, const char *gene) {
 /* By code, whether a text passes the filter. */
 static GByteArray *passing_texts(const Scan *scan, const Filter *filter) {
     const char *wanted = filter->value.text;
-    g_autoptr(GHashTable) names = filter->kind == FILTER_GENE ? names_of_gene(scan, wanted) : NULL;
+    g_autoptr(GHashTable) names =
+        filter->kind == FILTER_GENE ? names_of_gene(scan, wanted) : nullptr;
     g_auto(Dictionary) dictionary = index_dictionary(scan->transaction, scan->selection);
     GByteArray *passing = g_byte_array_new();
     for (size_t code = 0; code < dictionary.texts->len; code++) {
         const char *text = dictionary.texts->pdata[code];
         uint8_t passes = names                           ? g_hash_table_contains(names, text)
-                         : filter->kind == FILTER_SEARCH ? strcasestr(text, wanted) != NULL
+                         : filter->kind == FILTER_SEARCH ? strcasestr(text, wanted) != nullptr
                                                          : g_ascii_strcasecmp(text, wanted) == 0;
         g_byte_array_append(passing, &passes, 1);
     }
@@ -136,7 +137,7 @@ static bool filter_reads(const Filter *filter, const Column *column) {
 
 static void apply_filter(Scan *scan, const Filter *filter) {
     bool numeric = filter->kind == FILTER_AT_LEAST || filter->kind == FILTER_AT_MOST;
-    g_autoptr(GByteArray) texts = numeric ? NULL : passing_texts(scan, filter);
+    g_autoptr(GByteArray) texts = numeric ? nullptr : passing_texts(scan, filter);
     double sign = filter->kind == FILTER_AT_LEAST ? -1 : 1;
     const double *keys = scan->keys;
     uint8_t *passes = memset(scan->passes, 0, scan->row_count);
@@ -168,7 +169,7 @@ static void add_sorted(Scan *scan, size_t total, size_t from, size_t to, GArray 
         return;
     size_t size = 0, count = 0;
     g_autofree uint32_t *ranks =
-        column_is_text(selection->sort) ? read_dictionary(scan, "ranks", &size) : NULL;
+        column_is_text(selection->sort) ? read_dictionary(scan, "ranks", &size) : nullptr;
     size_t text_count = size / sizeof *ranks;
     read_keys(scan, selection->sort);
     for (size_t row = 0; row < scan->row_count; row++) {

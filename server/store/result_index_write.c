@@ -70,7 +70,7 @@ void index_writer_finish(IndexWriter *writer, Transaction *transaction) {
     uint32_t count = writer->texts->len;
     g_autofree uint32_t *codes = g_new(uint32_t, count + 1);
     g_autofree uint32_t *ranks = g_new(uint32_t, count + 1);
-    g_autoptr(GString) texts = g_string_new(NULL);
+    g_autoptr(GString) texts = g_string_new(nullptr);
     for (uint32_t code = 0; code < count; code++) {
         codes[code] = code;
         g_string_append_c(g_string_append(texts, writer->texts->pdata[code]), '\0');

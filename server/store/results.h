@@ -36,7 +36,7 @@ typedef struct {
     const ResultTable *table;
     Filter filters[MAX_FILTERS];
     size_t filter_count;
-    const Column *sort; /* NULL for the table's own order, which also settles ties */
+    const Column *sort; /* nullptr for the table's own order, which also settles ties */
     bool descending;
 } Selection;
 
@@ -47,7 +47,7 @@ typedef struct ResultCursor ResultCursor;
 
 /* All the selected rows. The selection is not needed afterwards. */
 ResultCursor *results_open(Store *store, const Selection *selection, GError **error);
-/* The next row, valid until the next call; NULL at the end, or with `error` set. */
+/* The next row, valid until the next call; nullptr at the end, or with `error` set. */
 const Cell *results_next(ResultCursor *cursor, GError **error);
 void results_close(ResultCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultCursor, results_close)

@@ -36,7 +36,7 @@ static void read_row(ResultCursor *cursor, Query *query, Cell *cells) {
             continue;
         }
         const char *text = query_text(query, c);
-        cells[c] = text_cell(text ? g_string_chunk_insert(cursor->text, text) : NULL);
+        cells[c] = text_cell(text ? g_string_chunk_insert(cursor->text, text) : nullptr);
     }
 }
 
@@ -96,7 +96,7 @@ static ResultCursor *open_page(Store *store, const Selection *selection, Page pa
     require_results(transaction, selection->job);
     cursor->positions = index_select(transaction, selection, page, &cursor->total);
     cursor->cells = g_new(Cell, cursor->width * MIN(BATCH_ROWS, cursor->positions->len));
-    return transaction_end(transaction, error) ? g_steal_pointer(&cursor) : NULL;
+    return transaction_end(transaction, error) ? g_steal_pointer(&cursor) : nullptr;
 }
 
 ResultCursor *results_open(Store *store, const Selection *selection, GError **error) {
@@ -106,7 +106,7 @@ ResultCursor *results_open(Store *store, const Selection *selection, GError **er
 const Cell *results_next(ResultCursor *cursor, GError **error) {
     if (cursor->next == cursor->positions->len ||
         (cursor->next == cursor->batch_end && !fetch_batch(cursor, error)))
-        return NULL;
+        return nullptr;
     return cursor->cells + (cursor->next++ - cursor->batch_start) * cursor->width;
 }
 
@@ -124,12 +124,12 @@ void results_close(ResultCursor *cursor) {
 json_t *results_page(Store *store, const Selection *selection, Page page, GError **error) {
     g_autoptr(ResultCursor) cursor = open_page(store, selection, page, error);
     if (!cursor)
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) items = json_array();
     while (json_array_size(items) < cursor->positions->len) {
         const Cell *cells = results_next(cursor, error);
         if (!cells)
-            return NULL;
+            return nullptr;
         json_t *row = json_object();
         for (const Column *column = cursor->table->columns; column->name; column++)
             json_object_set_new(row, column->name, json_from_cell(column, *cells++));

@@ -45,7 +45,7 @@ void result_writer_free(ResultWriter *writer) {
 }
 
 static Query *prepare_insert(Transaction *transaction, const ResultTable *table) {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     g_string_printf(sql, "INSERT INTO %s (job, position", table->storage);
     for (const Column *column = table->columns; column->name; column++)
         g_string_append_printf(sql, ", \"%s\"", column->name);

@@ -7,7 +7,7 @@ void labels_clear(Labels *labels) {
     json_decref(labels->stage_order);
     json_decref(labels->notes);
     json_decref(labels->description);
-    *labels = (Labels){0};
+    *labels = (Labels){};
 }
 
 void insert_labels(Transaction *transaction, const char *dataset, const Labels *labels) {

@@ -7,9 +7,9 @@
 
 /* A sample sheet, and what makes stages of it. It owns all its members. */
 typedef struct {
-    char *id; /* NULL until it is stored */
+    char *id; /* nullptr until it is stored */
     Sheet *sheet;
-    char *stage_column;  /* or NULL */
+    char *stage_column;  /* or nullptr */
     json_t *stage_order; /* the parameter `stages`; empty when there is no order */
     json_t *notes;       /* from reading the sheet */
     json_t *description; /* {"stages", "columns", "notes"}; not loaded */
@@ -18,7 +18,7 @@ typedef struct {
 void labels_clear(Labels *labels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labels, labels_clear)
 
-/* The labels that `job` was given; or, when it is NULL, the data set's current ones. */
+/* The labels that `job` was given; or, when it is nullptr, the data set's current ones. */
 bool sheets_load(Store *store, const char *dataset, const char *job, Labels *labels,
                  GError **error);
 /* Makes these the current labels. */

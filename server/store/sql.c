@@ -5,7 +5,7 @@
 struct Transaction {
     Store *store;
     Access access;
-    sqlite3 *connection; /* NULL once it has ended */
+    sqlite3 *connection; /* nullptr once it has ended */
     GError *error;
 };
 
@@ -21,7 +21,7 @@ static void check(Transaction *transaction, int code) {
 
 void sql_script(Transaction *transaction, const char *sql) {
     if (!transaction->error)
-        check(transaction, sqlite3_exec(transaction->connection, sql, NULL, NULL, NULL));
+        check(transaction, sqlite3_exec(transaction->connection, sql, nullptr, nullptr, nullptr));
 }
 
 Transaction *transaction_begin(Store *store, Access access) {
@@ -43,13 +43,13 @@ static void release(Transaction *transaction) {
     if (!connection)
         return;
     if (!sqlite3_get_autocommit(connection))
-        sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(connection, "ROLLBACK", nullptr, nullptr, nullptr);
     store_return(transaction->store, connection);
 }
 
 bool transaction_end(Transaction *transaction, GError **error) {
     /* Another thread may get the connection next, so no query may be left to free. */
-    g_assert(!transaction->connection || !sqlite3_next_stmt(transaction->connection, NULL));
+    g_assert(!transaction->connection || !sqlite3_next_stmt(transaction->connection, nullptr));
     if (transaction->access != READ)
         store_claim_room(transaction->store, transaction);
     sql_script(transaction, "COMMIT");
@@ -67,14 +67,14 @@ void transaction_free(Transaction *transaction) {
 }
 
 GError **transaction_error(Transaction *transaction) {
-    return transaction->error ? NULL : &transaction->error;
+    return transaction->error ? nullptr : &transaction->error;
 }
 
 json_t *transaction_yield(Transaction *transaction, json_t *document, GError **error) {
     if (transaction_end(transaction, error))
         return document;
     json_decref(document);
-    return NULL;
+    return nullptr;
 }
 
 SqlValue sql_integer(int64_t integer) {
@@ -100,9 +100,9 @@ SqlValue sql_blob(const void *bytes, size_t size) {
 SqlValue sql_id(const char *id) {
     guint64 number = 0;
     if (!id)
-        return sql_text(NULL);
+        return sql_text(nullptr);
     if (id[0] != '0')
-        g_ascii_string_to_unsigned(id, 10, 1, G_MAXINT64, &number, NULL);
+        g_ascii_string_to_unsigned(id, 10, 1, G_MAXINT64, &number, nullptr);
     return sql_integer((int64_t)number);
 }
 
@@ -111,7 +111,7 @@ Query *query_prepare(Transaction *transaction, const char *sql) {
     query->transaction = transaction;
     if (!transaction->error)
         check(transaction,
-              sqlite3_prepare_v2(transaction->connection, sql, -1, &query->statement, NULL));
+              sqlite3_prepare_v2(transaction->connection, sql, -1, &query->statement, nullptr));
     return query;
 }
 
@@ -175,7 +175,7 @@ const void *query_blob(Query *query, int column, size_t *size) {
 
 json_t *query_json(Query *query, int column) {
     const char *text = query_text(query, column);
-    json_t *json = text ? json_loads(text, JSON_DECODE_ANY, NULL) : json_null();
+    json_t *json = text ? json_loads(text, JSON_DECODE_ANY, nullptr) : json_null();
     if (!json)
         fail(transaction_error(query->transaction), ERROR_INTERNAL,
              "The database holds JSON that cannot be read.");
@@ -213,7 +213,7 @@ int64_t query_changes(Query *query) {
 
 char *query_one_text(Query *query) {
     g_autoptr(Query) owned = query;
-    return query_next(owned) ? g_strdup(query_text(owned, 0)) : NULL;
+    return query_next(owned) ? g_strdup(query_text(owned, 0)) : nullptr;
 }
 
 int64_t query_one_integer(Query *query) {
@@ -223,7 +223,7 @@ int64_t query_one_integer(Query *query) {
 
 json_t *query_one_object(Query *query) {
     g_autoptr(Query) owned = query;
-    return query_next(owned) ? query_object(owned) : NULL;
+    return query_next(owned) ? query_object(owned) : nullptr;
 }
 
 json_t *query_objects(Query *query) {

@@ -17,13 +17,13 @@ typedef enum {
     WRITE_BATCH, /* part of something that a later WRITE completes, and takes to the disk */
 } Access;
 
-/* Never NULL. Freeing one that has not ended rolls it back. */
+/* Never nullptr. Freeing one that has not ended rolls it back. */
 Transaction *transaction_begin(Store *store, Access access);
 void transaction_free(Transaction *transaction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
 /* Commits, or gives the first failure. */
 bool transaction_end(Transaction *transaction, GError **error);
-/* Where to record a failure of one's own: NULL once there is one. */
+/* Where to record a failure of one's own: nullptr once there is one. */
 GError **transaction_error(Transaction *transaction);
 
 typedef struct {
@@ -38,10 +38,10 @@ typedef struct {
 
 SqlValue sql_integer(int64_t integer);
 SqlValue sql_real(double real);      /* NAN is NULL */
-SqlValue sql_text(const char *text); /* may be NULL */
+SqlValue sql_text(const char *text); /* may be nullptr */
 SqlValue sql_json(const json_t *json);
 SqlValue sql_blob(const void *bytes, size_t size);
-/* An id as the API writes it. Any other text matches no row; NULL stays NULL. */
+/* An id as the API writes it. Any other text matches no row; nullptr becomes NULL. */
 SqlValue sql_id(const char *id);
 
 typedef struct Query Query;
@@ -73,9 +73,9 @@ json_t *query_object(Query *query);
 
 /* These run a query, and free it. */
 int64_t query_changes(Query *query);
-char *query_one_text(Query *query);      /* NULL without a row; the caller frees it */
+char *query_one_text(Query *query);      /* nullptr without a row; the caller frees it */
 int64_t query_one_integer(Query *query); /* 0 without a row */
-json_t *query_one_object(Query *query);  /* NULL without a row */
+json_t *query_one_object(Query *query);  /* nullptr without a row */
 json_t *query_objects(Query *query);
 
 #define sql_run(transaction, sql, ...) query_changes(query_new(transaction, sql, __VA_ARGS__))

@@ -57,7 +57,7 @@ bool fail_sqlite(GError **error, sqlite3 *connection) {
     return fail(error, ERROR_INTERNAL, "The database failed: %s.", sqlite3_errmsg(connection));
 }
 
-static void sql_gene_key(sqlite3_context *context, G_GNUC_UNUSED int count,
+static void sql_gene_key(sqlite3_context *context, [[maybe_unused]] int count,
                          sqlite3_value **arguments) {
     const char *name = (const char *)sqlite3_value_text(arguments[0]);
     if (name)
@@ -65,22 +65,22 @@ static void sql_gene_key(sqlite3_context *context, G_GNUC_UNUSED int count,
 }
 
 static sqlite3 *connect(const Store *store, const char *settings, GError **error) {
-    sqlite3 *connection = NULL;
+    sqlite3 *connection = nullptr;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(store->path, &connection, flags, NULL) != SQLITE_OK ||
+    if (sqlite3_open_v2(store->path, &connection, flags, nullptr) != SQLITE_OK ||
         sqlite3_busy_timeout(connection, BUSY_MILLISECONDS) != SQLITE_OK ||
-        sqlite3_create_function(connection, "gene_key", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
-                                sql_gene_key, NULL, NULL) != SQLITE_OK ||
-        sqlite3_exec(connection, settings, NULL, NULL, NULL) != SQLITE_OK) {
+        sqlite3_create_function(connection, "gene_key", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                                nullptr, sql_gene_key, nullptr, nullptr) != SQLITE_OK ||
+        sqlite3_exec(connection, settings, nullptr, nullptr, nullptr) != SQLITE_OK) {
         fail_sqlite(error, connection);
         sqlite3_close(connection);
-        return NULL;
+        return nullptr;
     }
     return connection;
 }
 
 sqlite3 *store_borrow(Store *store, bool writes, GError **error) {
-    sqlite3 *connection = NULL;
+    sqlite3 *connection = nullptr;
     monitor_enter(&store->monitor);
     if (writes) {
         for (uint64_t ticket = store->next_ticket++; ticket != store->serving;)
@@ -129,7 +129,7 @@ static bool open_temporary(Store *store, GError **error) {
                                           "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON",
                             error);
     if (store->writer)
-        sqlite3_db_config(store->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
+        sqlite3_db_config(store->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, nullptr);
     return store->writer && store_migrate(store, error);
 }
 
@@ -149,14 +149,14 @@ static bool open_lasting(Store *store, GError **error) {
     store->file = open(store->path, O_WRONLY | O_CLOEXEC);
     /* A connection finds the log at its first read. */
     sqlite3 *for_upkeep = connect(store, "PRAGMA user_version", error);
-    store->upkeep = for_upkeep ? upkeep_start(store, for_upkeep, store->writer) : NULL;
+    store->upkeep = for_upkeep ? upkeep_start(store, for_upkeep, store->writer) : nullptr;
     return store->upkeep;
 }
 
 static Store *open_store(const char *folder, bool is_temporary, GError **error) {
     g_autoptr(Store) store = g_new(Store, 1);
-    *store = (Store){.path = g_build_filename(folder, DATABASE_NAME, NULL),
-                     .scratch = g_build_filename(folder, SCRATCH_NAME, NULL),
+    *store = (Store){.path = g_build_filename(folder, DATABASE_NAME, nullptr),
+                     .scratch = g_build_filename(folder, SCRATCH_NAME, nullptr),
                      .folder_lock = folder_claim(folder, error),
                      .is_temporary = is_temporary,
                      .file = -1,
@@ -168,7 +168,7 @@ static Store *open_store(const char *folder, bool is_temporary, GError **error) 
     sqlite3_temp_directory = store->scratch;
     bool opened =
         store->folder_lock >= 0 && (is_temporary ? open_temporary : open_lasting)(store, error);
-    return opened ? g_steal_pointer(&store) : NULL;
+    return opened ? g_steal_pointer(&store) : nullptr;
 }
 
 Store *store_open(const char *folder, GError **error) {
@@ -191,7 +191,7 @@ void store_close(Store *store) {
         sqlite3_close(store->idle_readers->pdata[i]);
     g_ptr_array_unref(store->idle_readers);
     sqlite3_close(store->writer);
-    sqlite3_temp_directory = NULL;
+    sqlite3_temp_directory = nullptr;
     if (store->file >= 0)
         close(store->file);
     if (store->folder_lock >= 0)

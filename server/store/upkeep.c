@@ -27,13 +27,13 @@ struct Upkeep {
 
 static bool checkpoint(Upkeep *upkeep, int mode) {
     pthread_mutex_lock(&upkeep->checkpointing);
-    int code = sqlite3_wal_checkpoint_v2(upkeep->connection, NULL, mode, NULL, NULL);
+    int code = sqlite3_wal_checkpoint_v2(upkeep->connection, nullptr, mode, nullptr, nullptr);
     pthread_mutex_unlock(&upkeep->checkpointing);
     return code == SQLITE_OK;
 }
 
-static int note_commit(void *context, G_GNUC_UNUSED sqlite3 *writer, G_GNUC_UNUSED const char *name,
-                       int pages) {
+static int note_commit(void *context, [[maybe_unused]] sqlite3 *writer,
+                       [[maybe_unused]] const char *name, int pages) {
     Upkeep *upkeep = context;
     if (pages < MOST_PAGES) {
         upkeep->page_limit = MOST_PAGES;
@@ -54,7 +54,7 @@ static int note_commit(void *context, G_GNUC_UNUSED sqlite3 *writer, G_GNUC_UNUS
 static bool empty_log(Upkeep *upkeep) {
     /* Most of the copying can be done without holding up the writers. */
     checkpoint(upkeep, SQLITE_CHECKPOINT_PASSIVE);
-    sqlite3 *writer = store_borrow(upkeep->store, true, NULL);
+    sqlite3 *writer = store_borrow(upkeep->store, true, nullptr);
     bool emptied = checkpoint(upkeep, SQLITE_CHECKPOINT_TRUNCATE);
     store_return(upkeep->store, writer);
     return emptied;
@@ -66,7 +66,7 @@ static int64_t shrink(Store *store) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE_BATCH);
     int64_t free_pages = query_one_integer(query_prepare(transaction, "PRAGMA freelist_count"));
     sql_script(transaction, "PRAGMA incremental_vacuum(256)");
-    return transaction_end(transaction, NULL) ? free_pages : -1;
+    return transaction_end(transaction, nullptr) ? free_pages : -1;
 }
 
 static bool remove_free_pages(Upkeep *upkeep) {
@@ -109,7 +109,7 @@ static void *keep_up(void *argument) {
         monitor_enter(&upkeep->monitor);
     }
     monitor_leave(&upkeep->monitor);
-    return NULL;
+    return nullptr;
 }
 
 Upkeep *upkeep_start(Store *store, sqlite3 *connection, sqlite3 *writer) {
@@ -125,7 +125,7 @@ Upkeep *upkeep_start(Store *store, sqlite3 *connection, sqlite3 *writer) {
     sqlite3_busy_timeout(connection, READERS_MILLISECONDS);
     /* This replaces SQLite's own checkpoints. */
     sqlite3_wal_hook(writer, note_commit, upkeep);
-    if (pthread_create(&upkeep->thread, NULL, keep_up, upkeep) != 0)
+    if (pthread_create(&upkeep->thread, nullptr, keep_up, upkeep) != 0)
         g_error("cannot start a thread");
     return upkeep;
 }
@@ -134,7 +134,7 @@ void upkeep_stop(Upkeep *upkeep) {
     monitor_enter(&upkeep->monitor);
     upkeep->stopping = true;
     monitor_leave_changed(&upkeep->monitor);
-    pthread_join(upkeep->thread, NULL);
+    pthread_join(upkeep->thread, nullptr);
     sqlite3_close(upkeep->connection);
     g_free(upkeep);
 }

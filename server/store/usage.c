@@ -5,7 +5,7 @@
 #include "server/store/sql.h"
 
 json_t *store_usage(Store *store, GError **error) {
-    struct statvfs disk = {0};
+    struct statvfs disk = {};
     statvfs(store_scratch_folder(store), &disk);
     g_autoptr(Transaction) transaction = transaction_begin(store, READ);
     json_t *usage = query_one_object(query_new(

@@ -11,7 +11,7 @@ static Reply get_with(TestService *service, const char *path, const char *header
 }
 
 TEST(only_this_machine_is_answered_without_a_token) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     for (const char *const *own =
              LIST("Host: localhost:9000", "Host: LOCALHOST", "Host: [::1]:80", "Host: 127.0.0.1");
          *own; own++)
@@ -96,7 +96,7 @@ TEST(a_public_address_gets_a_token_that_is_shown_once) {
 }
 
 TEST(the_data_folder_is_made_private) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     service_stop(service, SIGTERM);
     g_mkdir_with_parents(path_in(service, "data/oncostage.work"), 0700);
     assert_int_equal(
@@ -109,7 +109,7 @@ TEST(the_data_folder_is_made_private) {
 }
 
 TEST(tls_is_served_and_a_wrong_key_is_named) {
-    g_autoptr(TestService) files = service_start(NULL);
+    g_autoptr(TestService) files = service_start(nullptr);
     const char *certificate = path_in(files, "certificate.pem"), *key = path_in(files, "key.pem");
     assert_int_equal(
         run_program(files, LIST("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj",
@@ -140,11 +140,11 @@ TEST(tls_is_served_and_a_wrong_key_is_named) {
 
 /* Puts nginx, with the shipped settings, before the service. */
 static void start_proxy(TestService *service) {
-    g_autoptr(TestService) port_holder = service_start(NULL);
+    g_autoptr(TestService) port_holder = service_start(nullptr);
     const char *port = service_text(service, "%s", strrchr(port_holder->url, ':'));
     service_stop(port_holder, SIGTERM);
-    g_autofree char *shipped = NULL;
-    assert_true(g_file_get_contents("docs/examples/nginx.conf", &shipped, NULL, NULL));
+    g_autofree char *shipped = nullptr;
+    assert_true(g_file_get_contents("docs/examples/nginx.conf", &shipped, nullptr, nullptr));
     g_autoptr(GString) location = g_string_new(shipped);
     g_string_replace(location, "http://127.0.0.1:8080", service->url, 1);
     const char *settings =
@@ -154,7 +154,7 @@ static void start_proxy(TestService *service) {
                      " server { listen 127.0.0.1%s;\n%s } }",
                      port, location->str);
     const char *path = path_in(service, "nginx.conf");
-    assert_true(g_file_set_contents(path, settings, -1, NULL));
+    assert_true(g_file_set_contents(path, settings, -1, nullptr));
     Outcome started = run_program(
         service, LIST("/usr/sbin/nginx", "-p", service->folder, "-e", "nginx.log", "-c", path));
     assert_string_equal(started.output, "");
@@ -172,7 +172,7 @@ TEST(it_works_behind_nginx_under_a_sub_path) {
     Reply made =
         api_call(service, (Call){"POST", "/v1/datasets", .form = LIST(file, "header_is_stage=true"),
                                  .headers = LIST(BEARER)});
-    kill((pid_t)strtol(read_in(service, "nginx.pid"), NULL, 10), SIGTERM);
+    kill((pid_t)strtol(read_in(service, "nginx.pid"), nullptr, 10), SIGTERM);
     assert_status(page, 200);
     assert_null(strstr(page.text, "=\"/"));
     assert_status(script, 200);
@@ -190,5 +190,5 @@ int main(void) {
         cmocka_unit_test(tls_is_served_and_a_wrong_key_is_named),
         cmocka_unit_test(it_works_behind_nginx_under_a_sub_path),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -168,7 +168,7 @@ TEST(a_signature_may_come_from_another_study) {
     const char *form[] = {service_text(service, "matrix=@%s", path_in(service, "old-matrix.tsv")),
                           service_text(service, "samples=@%s", path_in(service, "samples.tsv")),
                           service_text(service, "genes=@%s", path_in(service, "genes.tsv")),
-                          "stages=normal,primary,metastatic", NULL};
+                          "stages=normal,primary,metastatic", nullptr};
     const char *old = text_at(assert_status(api_upload(service, form), 201), "id");
     const char *signature = text_at(run_job(service, old, "bsm", "{'permutations': 50}"), "id");
     const char *job = submit(
@@ -205,7 +205,7 @@ TEST(an_interruption_leaves_nothing) {
 TEST(a_terminal_gets_a_bar) {
     need_program("script");
     TestService *service = *state;
-    g_autofree char *program = g_canonicalize_filename(service_program(), NULL);
+    g_autofree char *program = g_canonicalize_filename(service_program(), nullptr);
     write_in(service, "on-a-terminal",
              service_text(service, "#!/bin/sh\nTERM=xterm timeout 3 '%s' run " ENDLESS " --out bar",
                           program));
@@ -237,7 +237,7 @@ TEST(the_help_and_the_manual_list_every_parameter) {
 TEST(the_snakemake_example_runs) {
     need_program("snakemake");
     TestService *service = *state;
-    g_autofree char *program = g_canonicalize_filename(service_program(), NULL);
+    g_autofree char *program = g_canonicalize_filename(service_program(), nullptr);
     g_autofree char *folder = g_path_get_dirname(program);
     const char *path = service_text(service, "PATH=%s:%s", folder, g_getenv("PATH"));
     const char *const *snakemake = LIST("env", path, "snakemake", "--cores", "2", "--snakefile",

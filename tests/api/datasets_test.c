@@ -15,7 +15,7 @@ static json_t *upload(TestService *service, const char *extra) {
 
 static Reply relabel(TestService *service, const char *id, const char *json, const char *field) {
     const char *path = service_text(service, "/v1/datasets/%s/samples", id);
-    return api_call(service, (Call){"PUT", path, json, field ? LIST(field) : NULL});
+    return api_call(service, (Call){"PUT", path, json, field ? LIST(field) : nullptr});
 }
 
 static double stored_count(TestService *service) {
@@ -44,7 +44,7 @@ TEST(an_upload_is_described_and_listed) {
 
 TEST(values_come_back_exactly) {
     TestService *service = *state;
-    const char *id = text_at(upload(service, NULL), "id");
+    const char *id = text_at(upload(service, nullptr), "id");
     assert_contains(api_get(service, "/v1/datasets/%s/genes/TP53", id).text,
                     "\"symbol\":null,\"samples\":[\"a\",\"b\",\"c\",\"d\"],"
                     "\"values\":[0.1,1e-300,null,-0]");
@@ -143,7 +143,7 @@ TEST(forms_are_read_as_clients_send_them) {
 
 TEST(the_order_of_stages_is_never_guessed) {
     TestService *service = *state;
-    json_t *dataset = upload(service, NULL);
+    json_t *dataset = upload(service, nullptr);
     assert_int_equal(json_array_size(json_at(dataset, "stages")), 0);
     assert_problem(
         api_post(service, "/v1/jobs", "{'dataset':'%s','method':'bsm'}", text_at(dataset, "id")),
@@ -153,19 +153,20 @@ TEST(the_order_of_stages_is_never_guessed) {
 TEST(relabelling_changes_only_what_it_names) {
     TestService *service = *state;
     const char *id = text_at(upload(service, "stages=normal,tumor"), "id");
-    Reply reply = relabel(service, id, NULL,
+    Reply reply = relabel(service, id, nullptr,
                           file_field(service, "samples", "id,stage\na,normal\nb,tumor\nc,tumor\n"));
     assert_contains(reply.text,
                     "[{\"name\":\"normal\",\"count\":1},{\"name\":\"tumor\",\"count\":2}]");
-    assert_problem(relabel(service, id, "{'stages':['normal','late']}", NULL), 422, "late");
+    assert_problem(relabel(service, id, "{'stages':['normal','late']}", nullptr), 422, "late");
     assert_true(json_equal(api_get(service, "/v1/datasets/%s", id).json, reply.json));
 
-    assert_status(relabel(service, id, NULL, file_field(service, "samples", sheet)), 200);
-    json_t *by_grade = assert_status(relabel(service, id, "{'stage_column':'GRADE'}", NULL), 200);
+    assert_status(relabel(service, id, nullptr, file_field(service, "samples", sheet)), 200);
+    json_t *by_grade =
+        assert_status(relabel(service, id, "{'stage_column':'GRADE'}", nullptr), 200);
     assert_string_equal(text_at(by_grade, "stage_column"), "grade");
     assert_int_equal(json_array_size(json_at(by_grade, "stages")), 0);
     assert_int_equal(json_array_size(json_at(by_grade, "notes")), 1);
-    reply = relabel(service, id, "{'stages':[{'name':'low','labels':['G1']},'G2']}", NULL);
+    reply = relabel(service, id, "{'stages':[{'name':'low','labels':['G1']},'G2']}", nullptr);
     assert_contains(reply.text, "{\"name\":\"low\",\"count\":3,\"labels\":[\"G1\"]}");
 }
 
@@ -177,12 +178,12 @@ TEST(a_data_set_with_jobs_is_deleted_only_with_them) {
     assert_status(api_delete(service, "/v1/datasets/%s?with_jobs=true", id), 204);
     assert_status(api_get(service, "/v1/datasets/%s", id), 404);
     assert_status(api_get(service, "/v1/jobs/%s", job), 404);
-    assert_string_not_equal(text_at(upload(service, NULL), "id"), id);
+    assert_string_not_equal(text_at(upload(service, nullptr), "id"), id);
 }
 
 TEST(a_simulation_repeats_with_its_seed_and_has_a_truth) {
     TestService *service = *state;
-    const char *sums[3], *id = NULL;
+    const char *sums[3], *id = nullptr;
     for (int i = 0; i < 3; i++) {
         id = simulate(service, i < 2 ? "{'model':'sig'}" : "{'model':'sig','seed':2}");
         sums[i] = text_at(api_get(service, "/v1/datasets/%s", id).json, "sha256");
@@ -190,8 +191,9 @@ TEST(a_simulation_repeats_with_its_seed_and_has_a_truth) {
     assert_string_equal(sums[0], sums[1]);
     assert_string_not_equal(sums[0], sums[2]);
     assert_near(number_at(api_get(service, "/v1/datasets/%s/truth", id).json, "total"), 760, 0);
-    assert_problem(api_get(service, "/v1/datasets/%s/truth", text_at(upload(service, NULL), "id")),
-                   404, "simulated");
+    assert_problem(
+        api_get(service, "/v1/datasets/%s/truth", text_at(upload(service, nullptr), "id")), 404,
+        "simulated");
     assert_problem(api_post(service, "/v1/datasets/simulated", "{'model':'bsm','gene_count':5e7}"),
                    413, "--max-rows");
 }

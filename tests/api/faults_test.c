@@ -18,12 +18,13 @@ static void assert_sound(TestService *service) {
                         "oncostage.db oncostage.db-shm oncostage.db-wal oncostage.tmp");
 }
 
-/* Sends a request. Gives the id of what it made, "" for another success, or NULL without a reply.
+/* Sends a request. Gives the id of what it made, "" for another success, or nullptr without a
+ * reply.
  */
 static const char *attempt(TestService *service, const char *request) {
     g_autofree char *reply = wire_read(wire_open(service, request));
     if (!strstr(reply, "\r\n\r\n"))
-        return NULL;
+        return nullptr;
     if (wire_status(reply) >= 300)
         fail_msg("%s", reply);
     const char *id = wire_id(service, reply);
@@ -64,11 +65,11 @@ static const char *attempt_deletion(TestService *service, const char *dataset) {
 
 static Errand run_errand(TestService *service, const char *upload) {
     Errand errand = {attempt(service, upload)};
-    errand.job = errand.dataset ? attempt_job(service, errand.dataset) : NULL;
+    errand.job = errand.dataset ? attempt_job(service, errand.dataset) : nullptr;
     if (errand.job)
         errand.ended = attempt(
             service, service_text(service, "GET /v1/jobs/%s?wait=60 HTTP/1.0\r\n\r\n", errand.job));
-    errand.deleted = errand.ended ? attempt_deletion(service, errand.dataset) : NULL;
+    errand.deleted = errand.ended ? attempt_deletion(service, errand.dataset) : nullptr;
     return errand;
 }
 
@@ -96,32 +97,32 @@ static void *kill_later(void *argument) {
     const Fuse *fuse = argument;
     g_usleep(fuse->microseconds);
     kill(fuse->pid, SIGKILL);
-    return NULL;
+    return nullptr;
 }
 
 /* KILL_ROUNDS=200 runs more. */
 TEST(a_kill_at_any_moment_loses_nothing_that_was_acknowledged) {
-    int rounds = g_getenv("KILL_ROUNDS") ? (int)strtol(g_getenv("KILL_ROUNDS"), NULL, 10) : 4;
-    g_autoptr(TestService) service = service_start(NULL);
+    int rounds = g_getenv("KILL_ROUNDS") ? (int)strtol(g_getenv("KILL_ROUNDS"), nullptr, 10) : 4;
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *bystander = text_at(
         run_job(service, simulate(service, "{'model':'bsm','gene_count':500}"), "bsm", "{}"), "id");
     const char *untouched = table_digest(service, bystander);
     /* Enough rows that the results are stored in several transactions. */
     g_autofree char *matrix = staged_matrix("G", rounds > 10 ? 70000 : 21000, 8);
     g_autofree char *upload = upload_request(matrix, "Idempotency-Key: upload\r\n");
-    const char *expected = finish_errand(service, upload, (Errand){0});
+    const char *expected = finish_errand(service, upload, (Errand){});
     int64_t start = g_get_monotonic_time();
     run_errand(service, upload);
     double duration = (double)(g_get_monotonic_time() - start);
 
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    int cut[5] = {0};
+    int cut[5] = {};
     for (int round = 0; round < rounds; round++) {
         Fuse fuse = {service->pid, (gulong)(duration * (round + g_rand_double(random)) / rounds)};
         pthread_t killer;
-        pthread_create(&killer, NULL, kill_later, &fuse);
+        pthread_create(&killer, nullptr, kill_later, &fuse);
         Errand errand = run_errand(service, upload);
-        pthread_join(killer, NULL);
+        pthread_join(killer, nullptr);
         cut[!!errand.dataset + !!errand.job + !!errand.ended + !!errand.deleted]++;
         service_stop(service, SIGKILL);
         service_restart(service);
@@ -137,7 +138,7 @@ TEST(a_kill_at_any_moment_loses_nothing_that_was_acknowledged) {
 
 /* A limit on the size of files stands in for the disk, and needs no privileges. */
 TEST(a_full_disk_is_reported_and_survived) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     g_autofree char *matrix = staged_matrix("G", 20000, 12);
     const char *const *form =
         LIST(file_field(service, "matrix", matrix), "header_is_stage=true", "stages=early,late");
@@ -162,7 +163,7 @@ TEST(a_full_disk_is_reported_and_survived) {
 #define MOUNT_SMALL_DISK "mount -t tmpfs -o size=24m none \"$0\" && exec \"$@\""
 
 TEST(deleting_makes_room_on_a_disk_that_uploads_have_filled) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     service_stop(service, SIGTERM);
     service->wrapper =
         LIST("unshare", "-Urm", "sh", "-c", MOUNT_SMALL_DISK, path_in(service, "data"));
@@ -184,9 +185,10 @@ TEST(deleting_makes_room_on_a_disk_that_uploads_have_filled) {
 }
 
 static uint64_t address_space(TestService *service) {
-    g_autofree char *pages = NULL;
-    g_file_get_contents(service_text(service, "/proc/%d/statm", service->pid), &pages, NULL, NULL);
-    return g_ascii_strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE);
+    g_autofree char *pages = nullptr;
+    g_file_get_contents(service_text(service, "/proc/%d/statm", service->pid), &pages, nullptr,
+                        nullptr);
+    return g_ascii_strtoull(pages, nullptr, 10) * sysconf(_SC_PAGESIZE);
 }
 
 TEST(a_failed_allocation_fails_only_its_request) {
@@ -221,11 +223,12 @@ TEST(a_client_that_vanishes_or_stalls_leaves_nothing) {
 }
 
 TEST(a_long_reader_only_delays_a_purge) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = simulate(service, "{'model':'bsm','gene_count':10000}");
     sqlite3 *reader;
     sqlite3_open(path_in(service, "data/oncostage.db"), &reader);
-    assert_int_equal(sqlite3_exec(reader, "BEGIN; SELECT * FROM datasets", NULL, NULL, NULL), 0);
+    assert_int_equal(
+        sqlite3_exec(reader, "BEGIN; SELECT * FROM datasets", nullptr, nullptr, nullptr), 0);
     attempt_deletion(service, dataset);
     simulate(service, "{'model':'bsm','gene_count':10}");
     assert_true(database_bytes(service) > 2e6);
@@ -234,7 +237,7 @@ TEST(a_long_reader_only_delays_a_purge) {
 }
 
 TEST(sigterm_ends_waits_and_uploads_and_the_job_resumes) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = simulate(service, "{'model':'sig','gene_count':4000}");
     submit(service, dataset, "sig", "{'permutations':100000}");
     assert_soon(metric(service, "oncostage_jobs{status=\"running\"}") == 1);
@@ -262,14 +265,15 @@ static void assert_start_refused(TestService *service, const char *reason) {
 }
 
 TEST(a_folder_in_use_and_a_newer_or_damaged_database_are_refused) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     assert_start_refused(service, "Another oncostage");
     simulate(service, "{'model':'bsm','gene_count':10}");
     service_stop(service, SIGTERM);
     ask_database(service, "PRAGMA user_version = 9999");
     assert_start_refused(service, "newer oncostage");
     assert_string_equal(ask_database(service, "PRAGMA user_version"), "9999");
-    g_file_set_contents(path_in(service, "data/oncostage.db"), "Not a database at all.", -1, NULL);
+    g_file_set_contents(path_in(service, "data/oncostage.db"), "Not a database at all.", -1,
+                        nullptr);
     assert_start_refused(service, "damaged");
 }
 
@@ -284,5 +288,5 @@ int main(void) {
         cmocka_unit_test(sigterm_ends_waits_and_uploads_and_the_job_resumes),
         cmocka_unit_test(a_folder_in_use_and_a_newer_or_damaged_database_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -44,7 +44,7 @@ static const char *upload_untidy(TestService *service) {
 }
 
 static char *profile_from(const json_t *job, const json_t *stages, const double *values) {
-    GString *profile = g_string_new(NULL);
+    GString *profile = g_string_new(nullptr);
     for (size_t k = 0; k < json_array_size(stages); k++) {
         double size = number_at(json_array_get(stages, k), "count"), on = 0, off = 0;
         for (int i = 0; i < size; i++, values++) {
@@ -72,7 +72,7 @@ static void heat_map_values_give_the_profiles(void **state) {
 
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        double shown[SAMPLES] = {0}, exact[SAMPLES] = {0};
+        double shown[SAMPLES] = {}, exact[SAMPLES] = {};
         json_t *one = job_page(
             service, job, service_text(service, "figures/values?gene=%s", text_at(row, "gene")));
         write_numbers(json_at(row, "values"), shown);
@@ -105,7 +105,7 @@ static void profiles_count_and_average_their_genes(void **state) {
         assert_int_equal(json_array_size(json_at(group, "genes")), MIN(2, json_array_size(rows)));
         double sum = 0, count = 0;
         for (size_t r = 0; r < json_array_size(rows); r++) {
-            double values[SAMPLES] = {0};
+            double values[SAMPLES] = {};
             write_numbers(json_at(json_array_get(rows, r), "values"), values);
             for (size_t s = SAMPLES - PER_STAGE; s < SAMPLES; s++) {
                 sum += isnan(values[s]) ? 0 : values[s];
@@ -161,7 +161,7 @@ static void background_draws_tested_pairs(void **state) {
     json_t *job = run_job(service, upload_untidy(service), "sig",
                           "{'stages': ['early', 'late'], 'top_variable': 3}");
     json_t *genes = json_at(job_page(service, job, "nulls"), "items");
-    double values[3][2 * PER_STAGE], drawn[3] = {0};
+    double values[3][2 * PER_STAGE], drawn[3] = {};
     for (size_t g = 0; g < 3; g++) {
         const char *query = service_text(service, "figures/values?gene=%s",
                                          text_at(json_array_get(genes, g), "gene"));
@@ -248,7 +248,7 @@ static void progression_groups_hold_the_jobs_scores(void **state) {
 
         /* With two genes in one set and every other alone, only one pair can be drawn. */
         const json_t *best = json_array_get(ours, 0);
-        g_autoptr(GString) gmt = g_string_new(NULL);
+        g_autoptr(GString) gmt = g_string_new(nullptr);
         g_string_printf(gmt, "two\t\t%s\t%s\n", text_at(best, "gene_a"), text_at(best, "gene_b"));
         for (int g = 0; g < GENES; g++)
             g_string_append_printf(gmt, "lone%d\t\tg%d\n", g, g);

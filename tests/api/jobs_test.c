@@ -37,7 +37,7 @@ static const char *rows_of(TestService *service, const char *job, const char *ta
 }
 
 TEST(a_job_shows_every_parameter_and_its_end) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = small_study(service);
     Reply reply = api_post(service, "/v1/jobs",
                            "{'dataset':'%s','method':'sig','parameters':{'preset':'paper',"
@@ -64,7 +64,7 @@ TEST(a_job_shows_every_parameter_and_its_end) {
 }
 
 TEST(bad_jobs_are_refused_at_once) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     small_study(service);
     simulate(service, "{'model':'bsm','samples_per_stage':3,'gene_count':500}");
     static const struct {
@@ -100,7 +100,7 @@ TEST(bad_jobs_are_refused_at_once) {
 }
 
 TEST(a_dry_run_queues_nothing) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     small_study(service);
     for (const char *const *path = LIST("/v1/jobs?dry_run=true", "/v1/jobs?dry_run"); *path;
          path++) {
@@ -167,7 +167,7 @@ TEST(jobs_outlive_the_daemon_and_keep_their_labels) {
 }
 
 TEST(a_job_fails_at_its_third_crash_but_not_for_stops) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = pair_study(service);
     const char *first = submit(service, dataset, "sig", endless);
     const char *second = submit(service, dataset, "sig", endless);
@@ -208,5 +208,5 @@ int main(void) {
         cmocka_unit_test(a_job_fails_at_its_third_crash_but_not_for_stops),
         cmocka_unit_test(the_example_is_made_once_and_finds_something),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -71,7 +71,7 @@ TEST(a_large_body_is_refused_however_it_is_sent) {
 }
 
 TEST(long_json_is_read_and_deep_json_is_refused) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     Reply padded = api_post(service, "/v1/datasets",
                             "\xEF\xBB\xBF{'genes':['G'],%*s'samples':['a','b'],'values':[[1,2.5]]}",
                             900000, "");
@@ -94,14 +94,14 @@ static bool has_status(TestService *service, const char *job, const char *status
 }
 
 TEST(what_the_http_library_would_misread_is_refused) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = simulate(service, "{'model':'bsm','gene_count':10}");
     assert_problem(api_delete(service, "/v1/datasets/%s%%007", dataset), 400, "path");
     assert_problem(api_get(service, "/v1/datasets?limit=1%%007"), 400, "query");
     assert_problem(api_call(service, (Call){"POST", "/v1/jobs", "{}",
                                             .headers = LIST("Content-Encoding: gzip")}),
                    415, "Content-Encoding");
-    g_file_set_contents(path_in(service, "name"), "a\0b", 3, NULL);
+    g_file_set_contents(path_in(service, "name"), "a\0b", 3, nullptr);
     const char *name = service_text(service, "name=@%s", path_in(service, "name"));
     assert_problem(api_upload(service, LIST(name)), 422, "not UTF-8");
 }
@@ -127,7 +127,7 @@ static void restart_with_memory(TestService *service, double bytes) {
 }
 
 TEST(jobs_wait_for_memory_and_one_that_cannot_fit_is_refused) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = simulate(service, SLOW_STUDY);
     Reply plan = api_post(service, "/v1/jobs?dry_run=true",
                           "{'dataset':'%s','method':'sig','parameters':" SLOW_JOB "}", dataset);
@@ -195,5 +195,5 @@ int main(void) {
         cmocka_unit_test(surplus_connections_are_told_and_the_others_still_served),
         cmocka_unit_test(a_wait_is_not_idleness),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

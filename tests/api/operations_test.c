@@ -10,7 +10,7 @@ static size_t total(TestService *service, const char *list) {
 }
 
 TEST(every_route_describes_its_reply) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     json_t *document = assert_status(api_get(service, "/v1/openapi.json"), 200);
     const char *path, *verb, *status;
     json_t *item, *operation, *response;
@@ -32,7 +32,7 @@ TEST(every_route_describes_its_reply) {
 
 /* The OpenAPI check wants a reply of every route, also where the real studies are absent. */
 TEST(a_simulated_study_has_an_overview) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = simulate(service, SMALL_STUDY);
     json_t *overview = assert_status(api_get(service, "/v1/datasets/%s/overview", dataset), 200);
     assert_int_equal(json_array_size(json_at(overview, "samples")), 80);
@@ -45,7 +45,7 @@ static Reply call_with_key(TestService *service, Call call, const char *key) {
 }
 
 TEST(a_repeated_post_makes_nothing_new) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const Call calls[] = {
         {"POST", "/v1/datasets/simulated", SMALL_STUDY},
         {"POST", "/v1/jobs", "{'dataset':'1','method':'bsm','parameters':{'seed':2,'fdr':0.2}}"},
@@ -79,7 +79,7 @@ TEST(a_repeated_post_makes_nothing_new) {
 }
 
 TEST(overlapping_posts_with_one_key_make_one_data_set) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     g_autofree char *matrix = staged_matrix("G", 5000, 12);
     g_autofree char *request = upload_request(matrix, "Idempotency-Key: once\r\n");
     int wires[6];
@@ -95,7 +95,7 @@ TEST(overlapping_posts_with_one_key_make_one_data_set) {
 }
 
 TEST(metrics_count_requests_and_jobs) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     run_job(service, simulate(service, SMALL_STUDY), "bsm", "{}");
     api_get(service, "/v1/datasets/7");
     api_get(service, "/v1/datasets/8");
@@ -110,7 +110,7 @@ TEST(metrics_count_requests_and_jobs) {
 }
 
 TEST(the_log_has_ids_and_nothing_of_the_data) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     api_upload(service, LIST(file_field(service, "matrix", "id\tSECRET1\tSECRET2\nSECRET3\t1\t2\n"),
                              "name=SECRET4"));
     api_upload(service, LIST(file_field(service, "matrix", "id\ta\tb\nG\t1\tSECRET5\n")));
@@ -126,7 +126,7 @@ TEST(the_log_has_ids_and_nothing_of_the_data) {
     assert_contains(log, "\"event\":\"job_ended\",\"job\":\"1\",\"outcome\":\"succeeded\"");
     g_auto(GStrv) lines = g_strsplit_set(g_strchomp((char *)log), "\n", -1);
     for (char **line = lines; *line; line++) {
-        g_ptr_array_add(service->kept, json_loads(*line, 0, NULL));
+        g_ptr_array_add(service->kept, json_loads(*line, 0, nullptr));
         text_at(service->kept->pdata[service->kept->len - 1], "time");
     }
 }
@@ -144,7 +144,7 @@ static const char *upload_and_run(TestService *service, const char *prefix, int 
 }
 
 TEST(deleting_removes_the_bytes_and_gives_the_room_back) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     upload_and_run(service, "BEFORE", 700);
     upload_and_run(service, "SECRET", 20000);
     const char *job = upload_and_run(service, "AFTER", 700);
@@ -158,7 +158,7 @@ TEST(deleting_removes_the_bytes_and_gives_the_room_back) {
 }
 
 TEST(a_backup_of_a_live_database_restores) {
-    g_autoptr(TestService) service = service_start(NULL);
+    g_autoptr(TestService) service = service_start(nullptr);
     const char *job = upload_and_run(service, "G", 3000);
     const char *table = service_text(service, "/v1/jobs/%s/genes?max_q=1&format=tsv", job);
     const char *expected = api_get(service, "%s", table).text;
@@ -233,5 +233,5 @@ int main(void) {
         cmocka_unit_test(the_python_example_runs),
         cmocka_unit_test(the_r_example_runs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -140,10 +140,10 @@ static json_t *read_by_networkx(TestService *service, const json_t *job, const c
     Reply reply =
         api_get(service, "/v1/jobs/%s/network?format=%s%s", text_at(job, "id"), format, query);
     assert_status(reply, 200);
-    assert_true(g_file_set_contents(path_in(service, "network"), reply.text, -1, NULL));
+    assert_true(g_file_set_contents(path_in(service, "network"), reply.text, -1, nullptr));
     Outcome read = run_program(service, LIST("/usr/bin/python3", "tests/api/read_network.py",
                                              format, path_in(service, "network")));
-    json_t *graph = json_loads(read.output, 0, NULL);
+    json_t *graph = json_loads(read.output, 0, nullptr);
     if (!graph)
         fail_msg("%s", read.output);
     return graph;

@@ -20,8 +20,8 @@ typedef struct {
 } Shard;
 
 static Shard run_shard(TestService *service, const char *line) {
-    g_auto(GStrv) words = NULL;
-    assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
+    g_auto(GStrv) words = nullptr;
+    assert_true(g_shell_parse_argv(line, nullptr, &words, nullptr));
     return (Shard){service_text(service, "%s", words[2]),
                    run_program(service, (const char *const *)words)};
 }
@@ -115,20 +115,20 @@ static GBytes *read_shard(TestService *service, const char *folder, const char *
     char *bytes;
     size_t size;
     assert_true(
-        g_file_get_contents(service_text(service, "%s/%s", folder, name), &bytes, &size, NULL));
+        g_file_get_contents(service_text(service, "%s/%s", folder, name), &bytes, &size, nullptr));
     return g_bytes_new_take(bytes, size);
 }
 
 static void write_shard(const char *path, GBytes *bytes, size_t size) {
-    assert_true(g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)size, NULL));
+    assert_true(g_file_set_contents(path, g_bytes_get_data(bytes, nullptr), (gssize)size, nullptr));
 }
 
 TEST(the_merge_refuses_a_missing_repeated_cut_off_or_foreign_shard) {
     TestService *service = *state;
-    const char *folder = NULL;
+    const char *folder = nullptr;
     const char *foreign[][2] = {{"--seed 2 --out a", "belongs to other parameters"},
                                 {"--where batch=b0,b1 --out b", "belongs to another input"}};
-    const char *merge = NULL;
+    const char *merge = nullptr;
     GBytes *others[2];
     for (size_t i = 0; i < 2; i++) {
         stop_before_merge(service, service_text(service, "--shards 60 %s", foreign[i][0]), &folder);
@@ -150,7 +150,7 @@ TEST(the_merge_refuses_a_missing_repeated_cut_off_or_foreign_shard) {
         write_shard(victim, good, cuts[i]);
         assert_refused(VICTIM " is cut off");
     }
-    char *bytes = (char *)g_bytes_get_data(good, NULL);
+    char *bytes = (char *)g_bytes_get_data(good, nullptr);
     char *flips[] = {bytes + size - 3, strstr(bytes, "\"version\":\"") + 11};
     for (size_t i = 0; i < 2; i++) {
         char before = *flips[i];
@@ -194,8 +194,9 @@ TEST(the_last_merge_refuses_too) {
 /* The units that a job's checkpoint holds. */
 static double saved(TestService *service, const char *job, const char *pass) {
     const char *name = service_text(service, "data/oncostage.work/%s/%s.checkpoint", job, pass);
-    const char *end = exists_in(service, name) ? strstr(read_in(service, name), "\"end\":") : NULL;
-    return end ? g_ascii_strtod(end + 6, NULL) : 0;
+    const char *end =
+        exists_in(service, name) ? strstr(read_in(service, name), "\"end\":") : nullptr;
+    return end ? g_ascii_strtod(end + 6, nullptr) : 0;
 }
 
 static TestService *start_checkpointing(void) {

@@ -11,7 +11,7 @@ static const char *const odd_symbols[] = {"=SUM(A1)", "SEPT2", "50%_x", "it's, s
 
 /* Job 1 is BSM on a study in which every tenth gene switches on or off. */
 static int setup(void **state) {
-    TestService *service = *state = service_start(NULL);
+    TestService *service = *state = service_start(nullptr);
     Random random = random_stream(1, 0);
     g_autoptr(GString) matrix = g_string_new("gene");
     g_autoptr(GString) sheet = g_string_new("sample\tstage\n");
@@ -118,8 +118,8 @@ TEST(text_exports_hold_all_matching_rows) {
                         "switch_score\tswitch_q");
     assert_contains(lines[1], "ENSG00000000000.3\t'=SUM(A1)\t-1.1\toncogene-like\tlate\t1\t");
     g_auto(GStrv) cells = g_strsplit(lines[1], "\t", -1);
-    assert_near(g_ascii_strtod(cells[8], NULL), number_at(genes(service, "sort=gene"), "items.0.q"),
-                0);
+    assert_near(g_ascii_strtod(cells[8], nullptr),
+                number_at(genes(service, "sort=gene"), "items.0.q"), 0);
     assert_contains(api_get(service, "/v1/jobs/1/genes?format=csv").text, ",\"it's, so\",1.-1,");
 }
 

@@ -32,8 +32,8 @@ InputFile fuzz_file(int slot, const void *data, size_t size) {
 ReadOptions fuzz_options(size_t size) {
     return (ReadOptions){.encoding = size % 16 == 1   ? "UTF-16"
                                      : size % 16 == 2 ? "latin1"
-                                                      : NULL,
-                         .stage_column = size % 16 == 3 ? "group" : NULL,
+                                                      : nullptr,
+                         .stage_column = size % 16 == 3 ? "group" : nullptr,
                          .samples_in_rows = size % 5 == 0,
                          .header_is_stage = size % 7 == 0,
                          .limits = {1 << 20, 1 << 12, 500, 200, 20000}};
@@ -45,7 +45,7 @@ void fuzz_check_refusal(const GError *error) {
 }
 
 void fuzz_check_text(const char *text) {
-    g_assert(!text || (*text && g_utf8_validate(text, -1, NULL)));
+    g_assert(!text || (*text && g_utf8_validate(text, -1, nullptr)));
 }
 
 static void check_study(const Study *study) {
@@ -73,10 +73,10 @@ static void check_study(const Study *study) {
 }
 
 void fuzz_study(InputFile matrix, InputFile samples, InputFile genes, ReadOptions options) {
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     g_autoptr(Report) report = report_new();
-    g_autoptr(GError) error = NULL;
-    if (!study_read(matrix, samples, genes, &options, (Task){0}, report, &study, &error)) {
+    g_autoptr(GError) error = nullptr;
+    if (!study_read(matrix, samples, genes, &options, (Task){}, report, &study, &error)) {
         fuzz_check_refusal(error);
         return;
     }
@@ -92,7 +92,7 @@ void fuzz_companion(const uint8_t *data, size_t size, bool is_sheet) {
     static const char matrix[] = "gene,a,X1.b,d/GSM1.CEL,TCGA-AA-0001-01A\n"
                                  "p,1,2,3,4\nENSG01.2,5,6,7,8\n";
     ReadOptions options = fuzz_options(size);
-    InputFile file = fuzz_file(1, data, size), none = {0};
+    InputFile file = fuzz_file(1, data, size), none = {};
     fuzz_study(fuzz_file(0, matrix, strlen(matrix)), is_sheet ? file : none, is_sheet ? none : file,
                (ReadOptions){.stage_column = options.stage_column, .limits = options.limits});
 }

@@ -4,8 +4,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ReadOptions options = fuzz_options(size);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) sets = gmt_read(fuzz_file(0, data, size), &options, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(GPtrArray) sets = gmt_read(fuzz_file(0, data, size), &options, nullptr, &error);
     if (!sets)
         fuzz_check_refusal(error);
     for (size_t i = 0; sets && i < sets->len; i++) {

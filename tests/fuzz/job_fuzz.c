@@ -25,22 +25,22 @@ static void prepare_store(void) {
     static size_t uses;
     if (!folder) {
         g_autoptr(json_t) options = json_pack("{ss}", "threads", "1");
-        g_assert(config_from_texts(&config, options, NULL));
-        folder = g_dir_make_tmp("oncostage-fuzz-XXXXXX", NULL);
+        g_assert(config_from_texts(&config, options, nullptr));
+        folder = g_dir_make_tmp("oncostage-fuzz-XXXXXX", nullptr);
         atexit(remove_store);
     }
     if (uses++ % STUDIES_PER_STORE)
         return;
     remove_store();
-    service.store = store_open_temporary(folder, NULL);
+    service.store = store_open_temporary(folder, nullptr);
     g_assert(service.store);
 }
 
 /* As a request's body is read. Our own writer must give the same value back. */
 static json_t *read_json(const char *text) {
-    json_t *value = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
+    json_t *value = json_loads(text, JSON_DECODE_INT_AS_REAL, nullptr);
     g_autofree char *written = json_write(value);
-    g_autoptr(json_t) back = json_loads(written, JSON_DECODE_INT_AS_REAL, NULL);
+    g_autoptr(json_t) back = json_loads(written, JSON_DECODE_INT_AS_REAL, nullptr);
     g_assert(!value || json_equal(value, back));
     return value;
 }
@@ -54,10 +54,10 @@ static char *store_study(const char *text, GError **error) {
     if (json_is_object(body)) {
         g_autoptr(json_t) fields =
             parameters_check(GROUPS(name_fields, matrix_json_fields, label_fields), body, error);
-        return fields ? dataset_from_json(&service, fields, error) : NULL;
+        return fields ? dataset_from_json(&service, fields, error) : nullptr;
     }
     StudyFiles files = {fuzz_file(0, matrix, strlen(matrix)), fuzz_file(1, text, strlen(text))};
-    return dataset_from_files(&service, &files, NULL, error);
+    return dataset_from_files(&service, &files, nullptr, error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -69,10 +69,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!method || !json_is_object(member(job, "parameters")))
         return 0;
     prepare_store();
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *dataset = store_study(parts[1], &error);
     g_autoptr(json_t) plan =
-        dataset ? job_dry_run(&service, dataset, method, member(job, "parameters"), &error) : NULL;
+        dataset ? job_dry_run(&service, dataset, method, member(job, "parameters"), &error)
+                : nullptr;
     g_assert(plan ? !error : error->code == ERROR_INVALID || error->code == ERROR_TOO_LARGE);
     return 0;
 }

@@ -2,6 +2,6 @@
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_study(fuzz_file(0, data, size), (InputFile){0}, (InputFile){0}, fuzz_options(size));
+    fuzz_study(fuzz_file(0, data, size), (InputFile){}, (InputFile){}, fuzz_options(size));
     return 0;
 }

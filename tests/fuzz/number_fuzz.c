@@ -19,6 +19,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_assert(*stop || value == reading.value);
     char written[NUMBER_TEXT_SIZE];
     format_number(reading.value, written);
-    g_assert(strtod(written, NULL) == reading.value);
+    g_assert(strtod(written, nullptr) == reading.value);
     return 0;
 }

@@ -14,27 +14,27 @@ static void check_outcome(bool accepted, GError **error) {
 }
 
 static void check_texts(const Parameter *const *groups, const json_t *texts) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(json_t) checked = parameters_check_texts(groups, texts, &error);
     check_outcome(checked, &error);
 }
 
 /* A method's name stands in the path where its job's id would. */
 static void check_selection(char *const *path, const json_t *texts) {
-    const Method *method = path[1] ? method_find(path[0]) : NULL;
-    const ResultTable *table = method ? method_table(method, path[1]) : NULL;
+    const Method *method = path[1] ? method_find(path[0]) : nullptr;
+    const ResultTable *table = method ? method_table(method, path[1]) : nullptr;
     if (!table)
         return;
     Selection selection;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(json_t) query =
-        selection_read(NULL, table, GROUPS(page_parameters), texts, &selection, &error);
+        selection_read(nullptr, table, GROUPS(page_parameters), texts, &selection, &error);
     check_outcome(query, &error);
 }
 
 static void check_route(const char *method, const char *path, const json_t *texts) {
-    Request request = {0};
-    g_autoptr(GError) error = NULL;
+    Request request = {};
+    g_autoptr(GError) error = nullptr;
     check_outcome(route_find(&request, method, path, &error), &error);
     if (request.route && request.route->query)
         check_texts(request.route->query, texts);
@@ -60,7 +60,7 @@ static void check_request(char **lines) {
 /* GLib would print the help, and exit. */
 static bool may_ask_for_help(const char *word) {
     return word[0] == '-' && (word[1] == '-' ? strspn(word + 2, "h?") && !strstr(word, "--hea")
-                                             : strpbrk(word, "h?") != NULL);
+                                             : strpbrk(word, "h?") != nullptr);
 }
 
 static void check_command(char **words) {
@@ -69,8 +69,8 @@ static void check_command(char **words) {
         if (may_ask_for_help(words[i]))
             return;
     g_autofree char **arguments = g_memdup2(words, (count + 1) * sizeof *words);
-    g_auto(Command) command = {0};
-    g_autoptr(GError) error = NULL;
+    g_auto(Command) command = {};
+    g_autoptr(GError) error = nullptr;
     check_outcome(command_read(&command, (int)count, arguments, &error), &error);
 }
 

@@ -12,7 +12,7 @@ static void check_packing(const double *values, size_t count) {
     g_autofree double *back = g_new(double, count);
     size_t size = pack_row(values, count, scratch, packed);
     g_assert(packed_size(packed, size, count) == size && !packed_size(packed, size - 1, count));
-    unpack_row(packed, NULL, count, back);
+    unpack_row(packed, nullptr, count, back);
     for (size_t i = 0; i < count; i++)
         g_assert(isnan(values[i])
                      ? isnan(back[i])
@@ -27,15 +27,15 @@ static void check_row(const uint8_t *data, size_t size) {
     if (!count)
         return;
     g_autofree double *values = g_new(double, count);
-    unpack_row(data, NULL, count, values);
+    unpack_row(data, nullptr, count, values);
     check_packing(values, count);
 }
 
 static void check_cell(const char *bytes, size_t size) {
-    g_autoptr(GString) back = g_string_new(NULL);
+    g_autoptr(GString) back = g_string_new(nullptr);
     g_assert(export_read_cell(bytes, bytes + size, back) <= bytes + size);
     g_autofree char *text = g_strndup(bytes, size);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     export_row(line, EXPORT_TSV, &(Column){"text", COLUMN_TEXT}, 1, &(Cell){.text = text});
     const char *end = line->str + line->len;
     g_assert(export_read_cell(line->str, end, back) == end - 1 && strcmp(back->str, text) == 0);

@@ -10,7 +10,7 @@ enum { GENES = 3, SHUFFLES = 8 };
 
 /* Only the seed, a shard of controls with one count of 7, has the checksum of its content. */
 static void check_file(const uint8_t *data, size_t size) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(ShardFile) file = shard_file_open(fuzz_file(0, data, size).path,
                                                 &(Identity){"a", "b", "c"}, "controls", &error);
     if (file)
@@ -32,9 +32,9 @@ static void check_results(const uint8_t *data, size_t size, PassKind pass) {
     Unread unread = {aligned, size};
     const PairData pairs = {.gene_count = GENES};
     g_auto(Ledger) ledger =
-        ledger_of(&pairs, &(Rule){0}, (SearchOptions){1, SHUFFLES, SHUFFLES, 0.5});
+        ledger_of(&pairs, &(Rule){}, (SearchOptions){1, SHUFFLES, SHUFFLES, 0.5});
     ledger.counter = (Counter){.shuffles = SHUFFLES, .count_length = GENES};
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     merge(&ledger, pass, &unread, &error);
     if (pass == PASS_OBSERVED && !error)
         merge(&ledger, PASS_CONTROLS, &unread, &error);

@@ -66,7 +66,7 @@ static Process start_with_squeue(TestService *service, const char *script, const
 
 TEST(singh_in_8_shards_gives_the_bytes_of_one_run_also_when_a_task_is_killed) {
     TestService *service = *state;
-    g_autofree char *folder = g_canonicalize_filename(shared_data("singh2002_prostate"), NULL);
+    g_autofree char *folder = g_canonicalize_filename(shared_data("singh2002_prostate"), nullptr);
     const char *job = service_text(
         service,
         "sig --matrix '%s/expression.tsv.gz' --samples '%s/samples.tsv' --stages normal,tumor",

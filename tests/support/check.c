@@ -26,6 +26,6 @@ const char *shared_data(const char *relative_path) {
     static const char folder[] = "../shared/data";
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         skip();
-    g_autofree char *path = g_build_filename(folder, relative_path, NULL);
+    g_autofree char *path = g_build_filename(folder, relative_path, nullptr);
     return g_intern_string(path);
 }

@@ -21,7 +21,7 @@
 G_NORETURN void check_failed(const char *file, int line, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-#define TEST(name) static void name(G_GNUC_UNUSED void **state)
+#define TEST(name) static void name([[maybe_unused]] void **state)
 
 void check_near(double actual, double expected, double tolerance, const char *file, int line);
 #define assert_near(actual, expected, tolerance)                                                   \

@@ -25,11 +25,11 @@ static curl_mime *form_of(CURL *curl, const char *const *fields) {
 /* For tests/openapi/check.mjs. */
 static void record(Call call, Reply reply, const char *content_type) {
     const char *path = g_getenv("ONCOSTAGE_REPLIES");
-    FILE *file = path ? fopen(path, "a") : NULL;
+    FILE *file = path ? fopen(path, "a") : nullptr;
     if (!file)
         return;
     g_autofree char *type =
-        content_type ? g_strndup(content_type, strcspn(content_type, ";")) : NULL;
+        content_type ? g_strndup(content_type, strcspn(content_type, ";")) : nullptr;
     json_t *line = json_pack("{ss ss si ss* sO*}", "method", call.method, "path", call.path,
                              "status", (int)reply.status, "type", type, "json", reply.json);
     if (json_dumpf(line, file, JSON_COMPACT) == 0)
@@ -40,14 +40,14 @@ static void record(Call call, Reply reply, const char *content_type) {
 
 Reply api_call(TestService *service, Call call) {
     CURL *curl = curl_easy_init();
-    g_autoptr(GString) body = g_string_new(NULL);
-    g_autoptr(GString) headers = g_string_new(NULL);
-    g_autofree char *json = call.json ? g_strdelimit(g_strdup(call.json), "'", '"') : NULL;
+    g_autoptr(GString) body = g_string_new(nullptr);
+    g_autoptr(GString) headers = g_string_new(nullptr);
+    g_autofree char *json = call.json ? g_strdelimit(g_strdup(call.json), "'", '"') : nullptr;
     struct curl_slist *sent =
-        json ? curl_slist_append(NULL, "Content-Type: application/json") : NULL;
+        json ? curl_slist_append(nullptr, "Content-Type: application/json") : nullptr;
     for (const char *const *header = call.headers; header && *header; header++)
         sent = curl_slist_append(sent, *header);
-    curl_mime *form = call.form ? form_of(curl, call.form) : NULL;
+    curl_mime *form = call.form ? form_of(curl, call.form) : nullptr;
     curl_easy_setopt(curl, CURLOPT_URL, service_text(service, "%s%s", service->url, call.path));
     curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     curl_easy_setopt(curl, CURLOPT_CAINFO, service->certificate);
@@ -66,10 +66,10 @@ Reply api_call(TestService *service, Call call) {
     Reply reply = {.headers = g_string_chunk_insert(service->texts, headers->str),
                    .text = g_string_chunk_insert_len(service->texts, body->str, (gssize)body->len),
                    .size = body->len,
-                   .json = json_loadb(body->str, body->len, 0, NULL)};
+                   .json = json_loadb(body->str, body->len, 0, nullptr)};
     g_ptr_array_add(service->kept, reply.json);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
-    const char *content_type = NULL;
+    const char *content_type = nullptr;
     curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &content_type);
     if (code == CURLE_OK)
         record(call, reply, content_type);
@@ -108,16 +108,16 @@ Reply api_upload(TestService *service, const char *const *form) {
 
 const char *upload_shared(TestService *service, const char *study) {
     const char *folder = shared_data(study), *genes = service_text(service, "%s/genes.tsv", folder);
-    g_autofree char *order = NULL;
+    g_autofree char *order = nullptr;
     assert_true(g_file_get_contents(service_text(service, "%s/stage_order.txt", folder), &order,
-                                    NULL, NULL));
+                                    nullptr, nullptr));
     Reply reply =
         api_upload(service, LIST(service_text(service, "matrix=@%s/expression.tsv.gz", folder),
                                  service_text(service, "samples=@%s/samples.tsv", folder),
                                  service_text(service, "stages=%s", g_strdelimit(order, "\n", ',')),
                                  g_file_test(genes, G_FILE_TEST_EXISTS)
                                      ? service_text(service, "genes=@%s", genes)
-                                     : NULL));
+                                     : nullptr));
     return text_at(assert_status(reply, 201), "id");
 }
 
@@ -154,7 +154,7 @@ json_t *json_at(const json_t *json, const char *path) {
     g_auto(GStrv) steps = g_strsplit(path, ".", -1);
     json_t *value = (json_t *)json;
     for (char **step = steps; *step; step++)
-        value = json_is_array(value) ? json_array_get(value, g_ascii_strtoull(*step, NULL, 10))
+        value = json_is_array(value) ? json_array_get(value, g_ascii_strtoull(*step, nullptr, 10))
                                      : json_object_get(value, *step);
     if (!value)
         fail_msg("No %s in %.900s", path, json ? json_dumps(json, JSON_ENCODE_ANY) : "(no JSON)");

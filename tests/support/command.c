@@ -11,7 +11,7 @@
 
 void write_in(TestService *service, const char *name, const char *content) {
     assert_true(g_file_set_contents_full(path_in(service, name), content, -1,
-                                         G_FILE_SET_CONTENTS_CONSISTENT, 0700, NULL));
+                                         G_FILE_SET_CONTENTS_CONSISTENT, 0700, nullptr));
 }
 
 bool exists_in(TestService *service, const char *name) {
@@ -41,14 +41,14 @@ static GString *sheet_text(const Sheet *sheet, uint64_t seed) {
 }
 
 void write_study(TestService *service, const char *prefix, size_t gene_count, uint64_t seed) {
-    g_auto(Study) study = {0};
-    g_autoptr(GError) error = NULL;
+    g_auto(Study) study = {};
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GArray) truth =
         simulate_study(&(Simulation){MODEL_MIXED, 3, 40, gene_count, seed}, &study, &error);
     assert_ok(truth, error);
     const Matrix *matrix = study.matrix;
     GString *values = g_string_new("id"), *genes = g_string_new("id\tsymbol\n");
-    GString *sets = g_string_new(NULL);
+    GString *sets = g_string_new(nullptr);
     for (size_t s = 0; s < matrix->sample_count; s++)
         g_string_append_printf(values, "\t%s", matrix->samples[s]);
     for (size_t g = 0; g < gene_count; g++) {
@@ -67,13 +67,14 @@ void write_study(TestService *service, const char *prefix, size_t gene_count, ui
 }
 
 const char *upload_study(TestService *service) {
-    const char *form[] = {"matrix", "samples", "genes", "stages=normal,primary,metastatic", NULL};
+    const char *form[] = {"matrix", "samples", "genes", "stages=normal,primary,metastatic",
+                          nullptr};
     for (int i = 0; i < 3; i++)
         form[i] = service_text(service, "%s=@%s/%s.tsv", form[i], service->folder, form[i]);
     return text_at(assert_status(api_upload(service, form), 201), "id");
 }
 
-static void die_with_parent(G_GNUC_UNUSED void *context) {
+static void die_with_parent([[maybe_unused]] void *context) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
@@ -83,11 +84,11 @@ Process start_run(TestService *service, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *typed = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_auto(GStrv) words = NULL;
-    assert_true(
-        g_shell_parse_argv(service_text(service, "program run %s", typed), NULL, &words, NULL));
+    g_auto(GStrv) words = nullptr;
+    assert_true(g_shell_parse_argv(service_text(service, "program run %s", typed), nullptr, &words,
+                                   nullptr));
     g_free(words[0]);
-    words[0] = g_canonicalize_filename(service_program(), NULL);
+    words[0] = g_canonicalize_filename(service_program(), nullptr);
     g_mkdir_with_parents(path_in(service, "tmp"), 0700);
     g_mkdir_with_parents(path_in(service, "logs"), 0700);
     g_auto(GStrv) environment =
@@ -96,22 +97,22 @@ Process start_run(TestService *service, const char *format, ...) {
     int log = open(path_in(service, process.log), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), output;
     assert_true(g_spawn_async_with_pipes_and_fds(
         service->folder, (const char *const *)words, (const char *const *)environment,
-        G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL, -1, -1, log, NULL, NULL, 0, &process.pid,
-        NULL, &output, NULL, NULL));
+        G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, nullptr, -1, -1, log, nullptr, nullptr, 0,
+        &process.pid, nullptr, &output, nullptr, nullptr));
     close(log);
     process.output = fdopen(output, "r");
     return process;
 }
 
 const char *next_line(Process process) {
-    g_autofree char *line = NULL;
+    g_autofree char *line = nullptr;
     size_t room = 0;
-    return getline(&line, &room, process.output) < 0 ? NULL
+    return getline(&line, &room, process.output) < 0 ? nullptr
                                                      : service_text(process.service, "%s", line);
 }
 
 Outcome finish_run(Process process) {
-    g_autoptr(GString) output = g_string_new(NULL);
+    g_autoptr(GString) output = g_string_new(nullptr);
     for (const char *line; (line = next_line(process));)
         g_string_append(output, line);
     fclose(process.output);
@@ -130,7 +131,7 @@ void check_outcome(Outcome outcome, int status, const char *part, const char *fi
 
 json_t *job_in(TestService *service, const char *folder) {
     json_t *job =
-        json_loads(read_in(service, service_text(service, "%s/job.json", folder)), 0, NULL);
+        json_loads(read_in(service, service_text(service, "%s/job.json", folder)), 0, nullptr);
     assert_non_null(job);
     g_ptr_array_add(service->kept, job);
     return job;
@@ -158,9 +159,9 @@ static void compare(TestService *service, const char *folder, const char *other,
 }
 
 void assert_same_folders(TestService *service, const char *folder, const char *other) {
-    compare(service, folder, other, NULL);
+    compare(service, folder, other, nullptr);
 }
 
 void assert_folder_is_job(TestService *service, const char *folder, const char *job) {
-    compare(service, folder, NULL, job);
+    compare(service, folder, nullptr, job);
 }

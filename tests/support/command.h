@@ -27,7 +27,7 @@ typedef struct {
 } Process;
 
 Process start_run(TestService *service, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* The next line of its standard output; NULL at the end. */
+/* The next line of its standard output; nullptr at the end. */
 const char *next_line(Process process);
 /* The status is as a shell gives it: 128 and the number of a signal that ended it. */
 Outcome finish_run(Process process);

@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 int wire_open(TestService *service, const char *text) {
-    struct sockaddr_in address = {
-        AF_INET, htons(strtol(strrchr(service->url, ':') + 1, NULL, 10)), {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {AF_INET,
+                                  htons(strtol(strrchr(service->url, ':') + 1, nullptr, 10)),
+                                  {htonl(INADDR_LOOPBACK)}};
     int wire = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     setsockopt(wire, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){300}, sizeof(struct timeval));
     if (connect(wire, (struct sockaddr *)&address, sizeof address) == 0 &&
@@ -20,7 +21,7 @@ int wire_open(TestService *service, const char *text) {
 }
 
 char *wire_read(int wire) {
-    GString *reply = g_string_new(NULL);
+    GString *reply = g_string_new(nullptr);
     char piece[1 << 16];
     for (ssize_t size; wire >= 0 && (size = recv(wire, piece, sizeof piece, 0)) > 0;)
         g_string_append_len(reply, piece, size);
@@ -30,7 +31,7 @@ char *wire_read(int wire) {
 }
 
 int wire_status(const char *reply) {
-    return (int)strtol(reply + strcspn(reply, " "), NULL, 10);
+    return (int)strtol(reply + strcspn(reply, " "), nullptr, 10);
 }
 
 const char *wire_id(TestService *service, const char *reply) {
@@ -38,14 +39,14 @@ const char *wire_id(TestService *service, const char *reply) {
     const char *location = strstr(reply, "\nLocation: ");
     return location && sscanf(location, " Location: /v1/%*[^/]/%23[0-9]", id) == 1
                ? service_text(service, "%s", id)
-               : NULL;
+               : nullptr;
 }
 
 char *upload_request(const char *matrix, const char *headers) {
 #define PART(name) "--cut\r\nContent-Disposition: form-data; name=\"" name "\""
     g_autofree char *body = g_strconcat(
         PART("header_is_stage") "\r\n\r\ntrue\r\n", PART("stages") "\r\n\r\nearly,late\r\n",
-        PART("matrix") "; filename=\"matrix.tsv\"\r\n\r\n", matrix, "\r\n--cut--\r\n", NULL);
+        PART("matrix") "; filename=\"matrix.tsv\"\r\n\r\n", matrix, "\r\n--cut--\r\n", nullptr);
     return g_strdup_printf("POST /v1/datasets HTTP/1.0\r\n%sContent-Length: %zu\r\n"
                            "Content-Type: multipart/form-data; boundary=cut\r\n\r\n%s",
                            headers, strlen(body), body);
@@ -70,11 +71,11 @@ Outcome run_program(TestService *service, const char *const *arguments) {
         g_free(words[0]);
         words[0] = g_strdup(service_program());
     }
-    g_autofree char *output = NULL, *errors = NULL;
-    g_autoptr(GError) error = NULL;
+    g_autofree char *output = nullptr, *errors = nullptr;
+    g_autoptr(GError) error = nullptr;
     int status;
-    assert_ok(g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &errors,
-                           &status, &error),
+    assert_ok(g_spawn_sync(nullptr, words, nullptr, G_SPAWN_SEARCH_PATH, nullptr, nullptr, &output,
+                           &errors, &status, &error),
               error);
     return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1,
                      service_text(service, "%s%s", output, errors)};
@@ -92,9 +93,9 @@ const char *path_in(TestService *service, const char *name) {
 }
 
 const char *read_in(TestService *service, const char *name) {
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     size_t size;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     assert_ok(g_file_get_contents(path_in(service, name), &text, &size, &error), error);
     return g_string_chunk_insert_len(service->texts, text, (gssize)size);
 }
@@ -119,7 +120,7 @@ const char *ask_database(TestService *service, const char *sql) {
     sqlite3_stmt *query;
     sqlite3_open(path_in(service, "data/oncostage.db"), &database);
     sqlite3_busy_timeout(database, 60000);
-    sqlite3_prepare_v2(database, sql, -1, &query, NULL);
+    sqlite3_prepare_v2(database, sql, -1, &query, nullptr);
     int code = sqlite3_step(query);
     if (code != SQLITE_ROW && code != SQLITE_DONE)
         fail_msg("%s: %s", sql, sqlite3_errmsg(database));
@@ -133,12 +134,12 @@ const char *ask_database(TestService *service, const char *sql) {
 double metric(TestService *service, const char *name) {
     const char *start = service_text(service, "\n%s ", name);
     const char *line = strstr(api_get(service, "/metrics").text, start);
-    return line ? g_ascii_strtod(line + strlen(start), NULL) : NAN;
+    return line ? g_ascii_strtod(line + strlen(start), nullptr) : NAN;
 }
 
 void limit_service(TestService *service, int resource, uint64_t value) {
     struct rlimit limit;
-    assert_int_equal(prlimit(service->pid, resource, NULL, &limit), 0);
+    assert_int_equal(prlimit(service->pid, resource, nullptr, &limit), 0);
     limit.rlim_cur = MIN(value, limit.rlim_max);
-    assert_int_equal(prlimit(service->pid, resource, &limit, NULL), 0);
+    assert_int_equal(prlimit(service->pid, resource, &limit, nullptr), 0);
 }

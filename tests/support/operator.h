@@ -8,7 +8,7 @@ int wire_open(TestService *service, const char *text);
 /* All that arrives until the service closes the socket, which is then closed here too. The caller
  * frees it. */
 char *wire_read(int wire);
-/* The status at the start of such a text, or 0; and the id in its Location, or NULL. */
+/* The status at the start of such a text, or 0; and the id in its Location, or nullptr. */
 int wire_status(const char *reply);
 const char *wire_id(TestService *service, const char *reply);
 

@@ -9,7 +9,7 @@
 
 Staged noise_study(size_t gene_count, size_t early, size_t late, Random *random) {
     Staged study = {design_from_sizes((size_t[]){early, late}, 2),
-                    named_matrix(gene_count, early + late, NULL)};
+                    named_matrix(gene_count, early + late, nullptr)};
     for (size_t i = 0; i < gene_count * (early + late); i++)
         study.matrix->values[i] = random_normal(random);
     return study;
@@ -59,9 +59,9 @@ void make_awkward(Staged *study, Random *random) {
 }
 
 PairData *study_data(const Staged *study, Correlation correlation, const Kernel *kernel) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     PairData *data =
-        pair_data_new(study->matrix, study->design, correlation, kernel, (Task){0}, &error);
+        pair_data_new(study->matrix, study->design, correlation, kernel, (Task){}, &error);
     assert_ok(data, error);
     return data;
 }
@@ -69,8 +69,8 @@ PairData *study_data(const Staged *study, Correlation correlation, const Kernel 
 Found run_pairs(const Staged *study, PairJob job) {
     g_autoptr(PairData) data = study_data(study, job.correlation, job.kernel);
     g_autoptr(Control) control = control_new(job.threads);
-    g_autoptr(GError) error = NULL;
-    g_autofree Null *nulls = NULL;
+    g_autoptr(GError) error = nullptr;
+    g_autofree Null *nulls = nullptr;
     SearchOptions *options = &job.options;
     options->alpha = options->alpha ? options->alpha : 0.05;
     options->max_pairs = options->max_pairs ? options->max_pairs : 1000000;

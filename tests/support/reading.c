@@ -69,13 +69,13 @@ static void append_notes(const Report *report, GString *notes) {
 }
 
 static bool try_reading(Files files, GString *outcome, GString *notes) {
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     g_autoptr(Report) report = report_new();
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(Control) control = control_new(2);
     bool read = study_read(input(files.matrix, files.matrix_path, "m.txt", "matrix"),
                            input(files.samples, files.samples_path, "s.txt", "samples"),
-                           input(files.genes, NULL, "g.txt", "genes"), &files.options,
+                           input(files.genes, nullptr, "g.txt", "genes"), &files.options,
                            task_whole(control), report, &study, &error);
     while (open_count > 0)
         close(open_files[--open_count].descriptor);
@@ -93,8 +93,8 @@ static bool try_reading(Files files, GString *outcome, GString *notes) {
 }
 
 void check_read(Files files, const char *expected, const char *note, const char *file, int line) {
-    g_autoptr(GString) outcome = g_string_new(NULL);
-    g_autoptr(GString) notes = g_string_new(NULL);
+    g_autoptr(GString) outcome = g_string_new(nullptr);
+    g_autoptr(GString) notes = g_string_new(nullptr);
     if (!try_reading(files, outcome, notes) || strcmp(outcome->str, expected) != 0)
         check_failed(file, line, "%.400s\n    and not %s", outcome->str, expected);
     if (note)
@@ -102,8 +102,8 @@ void check_read(Files files, const char *expected, const char *note, const char 
 }
 
 void check_refused(Files files, const char *part, const char *file, int line) {
-    g_autoptr(GString) outcome = g_string_new(NULL);
-    g_autoptr(GString) notes = g_string_new(NULL);
+    g_autoptr(GString) outcome = g_string_new(nullptr);
+    g_autoptr(GString) notes = g_string_new(nullptr);
     if (try_reading(files, outcome, notes))
         check_failed(file, line, "read as %.400s", outcome->str);
     check_contains(outcome->str, part, file, line);

@@ -16,7 +16,7 @@ typedef struct {
 } Files;
 
 /* `expected` is the samples, each row as name[=symbol] and values, and each column of the sheet:
- * "a b|TP53 1 2|p1=MYC 3 nan|stage:I,-". `note`, unless NULL, is part of a note. */
+ * "a b|TP53 1 2|p1=MYC 3 nan|stage:I,-". `note`, unless nullptr, is part of a note. */
 void check_read(Files files, const char *expected, const char *note, const char *file, int line);
 #define assert_read(expected, note, ...)                                                           \
     check_read((Files){__VA_ARGS__}, expected, note, __FILE__, __LINE__)

@@ -10,13 +10,13 @@
 #include <unistd.h>
 
 /* A test that fails leaves no daemon behind. */
-static void die_with_parent(G_GNUC_UNUSED void *context) {
+static void die_with_parent([[maybe_unused]] void *context) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 static const char *log_of(TestService *service) {
-    g_autofree char *log = NULL;
-    g_file_get_contents(service_text(service, "%s/log", service->folder), &log, NULL, NULL);
+    g_autofree char *log = nullptr;
+    g_file_get_contents(service_text(service, "%s/log", service->folder), &log, nullptr, nullptr);
     size_t length = log ? strlen(log) : 0;
     return service_text(service, "%s", log ? log + length - MIN(length, 6000) : "");
 }
@@ -31,7 +31,8 @@ void service_restart(TestService *service) {
     if (service->wrapper)
         g_strv_builder_addv(builder, (const char **)service->wrapper);
     g_strv_builder_add_many(builder, service_program(), "serve", "--listen", "127.0.0.1:0",
-                            "--data-dir", service_text(service, "%s/data", service->folder), NULL);
+                            "--data-dir", service_text(service, "%s/data", service->folder),
+                            nullptr);
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "ONCOSTAGE_TOKEN");
     for (char **option = service->arguments; option && *option; option++) {
         g_auto(GStrv) setting = g_strsplit(*option, "=", 2);
@@ -44,11 +45,11 @@ void service_restart(TestService *service) {
     int log =
         open(service_text(service, "%s/log", service->folder), O_WRONLY | O_CREAT | O_APPEND, 0600);
     int output;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     assert_ok(g_spawn_async_with_pipes_and_fds(
-                  NULL, (const char *const *)arguments, (const char *const *)environment,
-                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, die_with_parent, NULL, -1, -1,
-                  log, NULL, NULL, 0, &service->pid, NULL, &output, NULL, &error),
+                  nullptr, (const char *const *)arguments, (const char *const *)environment,
+                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, die_with_parent, nullptr, -1, -1,
+                  log, nullptr, nullptr, 0, &service->pid, nullptr, &output, nullptr, &error),
               error);
     close(log);
     char greeting[1000] = "", url[200];
@@ -62,7 +63,7 @@ void service_restart(TestService *service) {
 
 TestService *service_start(const char *const *options) {
     TestService *service = g_new(TestService, 1);
-    *service = (TestService){.folder = g_dir_make_tmp("oncostage-test-XXXXXX", NULL),
+    *service = (TestService){.folder = g_dir_make_tmp("oncostage-test-XXXXXX", nullptr),
                              .arguments = g_strdupv((char **)options),
                              .kept = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref),
                              .texts = g_string_chunk_new(4096)};
@@ -78,8 +79,8 @@ int service_stop(TestService *service, int signal) {
     return status;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *about,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *about,
+                        [[maybe_unused]] int kind, [[maybe_unused]] struct FTW *walk) {
     return remove(path);
 }
 
@@ -98,7 +99,7 @@ void service_free(TestService *service) {
 }
 
 int service_setup(void **state) {
-    *state = service_start(NULL);
+    *state = service_start(nullptr);
     return 0;
 }
 
@@ -117,6 +118,6 @@ const char *service_text(TestService *service, const char *format, ...) {
 
 const char *file_field(TestService *service, const char *name, const char *content) {
     const char *path = service_text(service, "%s/%s.txt", service->folder, name);
-    assert_true(g_file_set_contents(path, content, -1, NULL));
+    assert_true(g_file_set_contents(path, content, -1, nullptr));
     return service_text(service, "%s=@%s", name, path);
 }

@@ -7,10 +7,10 @@
 
 typedef struct {
     char *folder; /* a scratch folder of its own; the data folder is `data` in it, the log `log` */
-    char *url;    /* NULL while it is stopped */
+    char *url;    /* nullptr while it is stopped */
     const char *greeting;       /* what it printed at its start */
-    const char *certificate;    /* for the client to trust, or NULL */
-    const char *const *wrapper; /* a command that a restart runs it through, or NULL */
+    const char *certificate;    /* for the client to trust, or nullptr */
+    const char *const *wrapper; /* a command that a restart runs it through, or nullptr */
     GPid pid;
     GStrv arguments;
     GPtrArray *kept; /* what the helpers have returned; freed with the service */
@@ -18,13 +18,13 @@ typedef struct {
 } TestService;
 
 /* A list of options, form fields or headers. */
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define LIST(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 /* $ONCOSTAGE_PROGRAM, or the ordinary build. */
 const char *service_program(void);
 
 /* Starts the program on an empty folder. An entry of `options` such as "ONCOSTAGE_TOKEN=x"
- * goes into its environment. `options` may be NULL. */
+ * goes into its environment. `options` may be nullptr. */
 TestService *service_start(const char *const *options);
 /* Stops it, checks that it exits cleanly (a sanitizer's finding does not), and removes its folder.
  */
@@ -44,7 +44,7 @@ typedef struct {
     long status;
     const char *headers, *text;
     size_t size;
-    json_t *json; /* NULL when the body is not JSON */
+    json_t *json; /* nullptr when the body is not JSON */
 } Reply;
 
 typedef struct {

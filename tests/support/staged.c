@@ -26,31 +26,31 @@ GArray *stage_rules(const char *stages) {
 }
 
 Staged stage_study(const Study *study, const char *stages, const char *blocks) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GArray) rules = stage_rules(stages);
     DesignRequest request = {.stage_column = "stage", .stages = rules, .blocks = blocks};
-    Design *design = design_build(study->sheet, &request, NULL, &error);
+    Design *design = design_build(study->sheet, &request, nullptr, &error);
     assert_ok(design, error);
-    return (Staged){
-        design, matrix_select(study->matrix, NULL, 0, design->columns, design->sample_count, NULL)};
+    return (Staged){design, matrix_select(study->matrix, nullptr, 0, design->columns,
+                                          design->sample_count, nullptr)};
 }
 
 Staged shared_staged(const char *folder, const char *stages, const char *blocks) {
     const char *path = shared_data(folder);
-    g_autofree char *matrix = g_build_filename(path, "expression.tsv.gz", NULL);
-    g_autofree char *samples = g_build_filename(path, "samples.tsv", NULL);
-    g_autoptr(GError) error = NULL;
+    g_autofree char *matrix = g_build_filename(path, "expression.tsv.gz", nullptr);
+    g_autofree char *samples = g_build_filename(path, "samples.tsv", nullptr);
+    g_autoptr(GError) error = nullptr;
     g_autoptr(Report) report = report_new();
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     assert_ok(study_read((InputFile){matrix, "matrix", "matrix"},
-                         (InputFile){samples, "samples", "samples"}, (InputFile){0},
-                         &(ReadOptions){0}, (Task){0}, report, &study, &error),
+                         (InputFile){samples, "samples", "samples"}, (InputFile){},
+                         &(ReadOptions){}, (Task){}, report, &study, &error),
               error);
     return stage_study(&study, stages, blocks);
 }
 
 Matrix *named_matrix(size_t gene_count, size_t sample_count, const double *values) {
-    Matrix *matrix = matrix_new(gene_count, sample_count, NULL);
+    Matrix *matrix = matrix_new(gene_count, sample_count, nullptr);
     char name[32];
     for (size_t g = 0; g < gene_count; g++) {
         g_snprintf(name, sizeof name, "g%zu", g);

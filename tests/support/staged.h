@@ -14,7 +14,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Staged, staged_clear)
 
 /* An array of StageRule from a text such as "normal,I+II,III+IV". */
 GArray *stage_rules(const char *stages);
-/* By the sheet's column `stage`. `blocks` may be NULL. */
+/* By the sheet's column `stage`. `blocks` may be nullptr. */
 Staged stage_study(const Study *study, const char *stages, const char *blocks);
 /* The study in a folder of ../shared/data. Skips the test as shared_data does. */
 Staged shared_staged(const char *folder, const char *stages, const char *blocks);

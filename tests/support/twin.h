@@ -1,7 +1,6 @@
 /* The pair statistics as their definitions read, one pair at a time. Shares no code with core/. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Two genes' values: the early stage's, then the late stage's. */

@@ -20,7 +20,7 @@ bool write_workbook(const char *path, WorkbookParts parts) {
     struct archive *zip = archive_write_new();
     archive_write_set_format_zip(zip);
     archive_write_open_filename(zip, path);
-    add_part(zip, "xl/worksheets/sheet1.xml", "worksheet", NULL);
+    add_part(zip, "xl/worksheets/sheet1.xml", "worksheet", nullptr);
     add_part(zip, "xl/worksheets/sheet7.xml", "worksheet", parts.rows);
     add_part(zip, "xl/strings.xml", "sst", parts.strings);
     add_part(zip, "xl/styles.xml", "styleSheet", parts.styles);

@@ -1,12 +1,10 @@
 /* Makes workbooks from XML, for tests and fuzzing. */
 #pragma once
 
-#include <stdbool.h>
-
-/* What stands inside each part's root element; NULL for nothing. */
+/* What stands inside each part's root element; nullptr for nothing. */
 typedef struct {
     const char *rows, *strings, *styles;
-    const char *listing; /* NULL lists "empty" (hidden), then "data", which has the rows */
+    const char *listing; /* nullptr lists "empty" (hidden), then "data", which has the rows */
 } WorkbookParts;
 
 bool write_workbook(const char *path, WorkbookParts parts);

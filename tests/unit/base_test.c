@@ -13,20 +13,20 @@ TEST(random_bits_are_splitmix64) {
     assert_true(random_bits(&random) == 3203168211198807973U);
 }
 
-static void count_visit(void *visits, size_t index, G_GNUC_UNUSED int worker) {
+static void count_visit(void *visits, size_t index, [[maybe_unused]] int worker) {
     ((int *)visits)[index]++;
 }
 
 TEST(parallel_for_visits_each_index_once) {
     g_autoptr(Control) control = control_new(3);
-    int visits[1000] = {0};
+    int visits[1000] = {};
     Task half = task_phase(task_whole(control), "counting", 0, 0.5);
-    assert_true(parallel_for(half, 1000, count_visit, visits, NULL));
+    assert_true(parallel_for(half, 1000, count_visit, visits, nullptr));
     for (size_t i = 0; i < 1000; i++)
         assert_int_equal(visits[i], 1);
     assert_near(control_fraction(control), 0.5, 0);
 
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     control_cancel(control);
     assert_false(parallel_for(half, 1000, count_visit, visits, &error));
     assert_int_equal(error->code, ERROR_CANCELLED);
@@ -66,7 +66,7 @@ TEST(shuffles_stay_within_blocks_and_are_even) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){3, 3}, 2);
     design->blocks = g_memdup2((size_t[]){0, 1, 0, 1, 0, 2}, 6 * sizeof(size_t));
     design->block_count = 3;
-    size_t order[6], first[6] = {0};
+    size_t order[6], first[6] = {};
     for (size_t k = 0; k < 3000; k++) {
         design_shuffle(design, 1, k, order);
         unsigned seen = 0;
@@ -118,5 +118,5 @@ int main(void) {
         cmocka_unit_test(numbers_are_short_and_exact),
         cmocka_unit_test(names_match_whatever_their_case_and_spacing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

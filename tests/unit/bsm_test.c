@@ -11,11 +11,12 @@ static const char *const tomlins = "tomlins2007_prostate_7340x86";
 static const char *const tomlins_stages = "benign,PIN,PCA,metastatic";
 
 static BsmResult *analyse(Staged staged, BsmOptions options) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     Preparation preparation = {.min_cpm = 1};
-    assert_ok(prepare_detected(staged.matrix, staged.design, &preparation, (Task){0}, NULL, &error),
-              error);
-    BsmResult *result = bsm_run(staged.matrix, staged.design, &options, (Task){0}, NULL, &error);
+    assert_ok(
+        prepare_detected(staged.matrix, staged.design, &preparation, (Task){}, nullptr, &error),
+        error);
+    BsmResult *result = bsm_run(staged.matrix, staged.design, &options, (Task){}, nullptr, &error);
     assert_ok(result, error);
     return result;
 }
@@ -39,7 +40,7 @@ typedef struct {
 } Found;
 
 static Found found_at(const BsmResult *result, double fdr) {
-    Found found = {0};
+    Found found = {};
     for (size_t i = 0; i < result->gene_count; i++) {
         found.profiles += result->genes[i].profile->q <= fdr;
         found.switches += result->genes[i].switch_q <= fdr;
@@ -76,7 +77,7 @@ TEST(profiles_have_their_classes) {
 }
 
 TEST(tomlins_gives_the_papers_fit_and_genes) {
-    g_auto(Staged) study = shared_staged(tomlins, tomlins_stages, NULL);
+    g_auto(Staged) study = shared_staged(tomlins, tomlins_stages, nullptr);
     g_autoptr(BsmResult) result = analyse(study, bsm_defaults());
     check_fit(result, (GridPoint){0.5, 0, 0.7, 3865.32});
     assert_int_equal(result->gene_count, 7340);
@@ -114,7 +115,7 @@ TEST(other_studies_give_their_fits) {
     BsmOptions options = bsm_defaults();
     options.permutations = 10;
     for (size_t i = 0; i < G_N_ELEMENTS(studies); i++) {
-        g_auto(Staged) study = shared_staged(studies[i].folder, studies[i].stages, NULL);
+        g_auto(Staged) study = shared_staged(studies[i].folder, studies[i].stages, nullptr);
         g_autoptr(BsmResult) result = analyse(study, options);
         check_fit(result, studies[i].fit);
     }
@@ -141,8 +142,8 @@ typedef struct {
 } Recall;
 
 static void add_recall(Simulation simulation, bool scattered, Recall *recall) {
-    g_auto(Study) study = {0};
-    g_autoptr(GArray) truth = simulate_study(&simulation, &study, NULL);
+    g_auto(Study) study = {};
+    g_autoptr(GArray) truth = simulate_study(&simulation, &study, nullptr);
     size_t size = simulation.samples_per_stage, genes = simulation.gene_count;
     g_autoptr(Design) design =
         design_from_sizes((size_t[]){size, size, size, size}, simulation.stage_count);
@@ -168,7 +169,7 @@ static void add_recall(Simulation simulation, bool scattered, Recall *recall) {
 
 /* As shares of the planted genes. */
 static Recall simulated_recall(bool scattered) {
-    Recall sum = {0};
+    Recall sum = {};
     for (size_t stages = 2; stages <= 4; stages++)
         for (size_t size = 10; size <= 50; size += 10)
             add_recall((Simulation){MODEL_BSM, stages, size, 5000, stages * size}, scattered, &sum);
@@ -188,9 +189,9 @@ TEST(its_other_reading_is_easier) {
 }
 
 TEST(the_example_shows_its_planted_profiles) {
-    g_auto(Study) study = {0};
-    g_autoptr(GArray) truth = simulate_study(&example_simulation, &study, NULL);
-    g_auto(Staged) staged = stage_study(&study, "normal,primary,metastatic", NULL);
+    g_auto(Study) study = {};
+    g_autoptr(GArray) truth = simulate_study(&example_simulation, &study, nullptr);
+    g_auto(Staged) staged = stage_study(&study, "normal,primary,metastatic", nullptr);
     g_autoptr(BsmResult) result = analyse(staged, bsm_defaults());
     size_t planted = 0, found = 0;
     for (size_t i = 0; i < truth->len; i++) {
@@ -208,14 +209,15 @@ TEST(the_example_shows_its_planted_profiles) {
 
 /* How many of 40 runs on relabelled samples report anything. `truth` says how labels move. */
 static Found runs_that_report(const Matrix *quantiles, const Design *truth, const Design *tested) {
-    Found runs = {0};
+    Found runs = {};
     g_autofree size_t *order = g_new(size_t, truth->sample_count);
     for (size_t run = 0; run < 40; run++) {
         design_shuffle(truth, 99, run, order);
         g_autoptr(Matrix) shuffled =
-            matrix_select(quantiles, NULL, 0, order, truth->sample_count, NULL);
+            matrix_select(quantiles, nullptr, 0, order, truth->sample_count, nullptr);
         BsmOptions options = {NAN, NAN, NAN, .permutations = 100, .seed = run};
-        g_autoptr(BsmResult) result = bsm_run(shuffled, tested, &options, (Task){0}, NULL, NULL);
+        g_autoptr(BsmResult) result =
+            bsm_run(shuffled, tested, &options, (Task){}, nullptr, nullptr);
         runs.profiles += found_at(result, 0.1).profiles > 0;
         runs.switches += found_at(result, 0.1).switches > 0;
     }
@@ -228,8 +230,8 @@ static Found runs_that_report(const Matrix *quantiles, const Design *truth, cons
 enum { MOST_FALSE_RUNS = 8 };
 
 TEST(shuffled_labels_rarely_report_anything) {
-    g_auto(Staged) study = shared_staged("tomlins2007_prostate_2315x104", tomlins_stages, NULL);
-    assert_true(uniformize(study.matrix, (Task){0}, NULL));
+    g_auto(Staged) study = shared_staged("tomlins2007_prostate_2315x104", tomlins_stages, nullptr);
+    assert_true(uniformize(study.matrix, (Task){}, nullptr));
     Found runs = runs_that_report(study.matrix, study.design, study.design);
     assert_true(runs.profiles <= MOST_FALSE_RUNS && runs.switches <= MOST_FALSE_RUNS);
 }
@@ -242,7 +244,7 @@ TEST(an_uneven_batch_is_false_unless_it_is_a_block) {
     blocked->block_count = 2;
     for (size_t p = 0; p < SAMPLES; p++)
         blocked->blocks[p] = (p % 6 == 0) != (p >= SIZE);
-    g_autoptr(Matrix) matrix = named_matrix(GENES, SAMPLES, NULL);
+    g_autoptr(Matrix) matrix = named_matrix(GENES, SAMPLES, nullptr);
     Random random = random_stream(4, 0);
     for (size_t g = 0; g < GENES; g++) {
         double effect = g % 5 ? 0 : 3 * random_normal(&random);
@@ -250,7 +252,7 @@ TEST(an_uneven_batch_is_false_unless_it_is_a_block) {
             matrix_row(matrix, g)[p] =
                 random_normal(&random) + (blocked->blocks[p] ? effect : -effect);
     }
-    assert_true(uniformize(matrix, (Task){0}, NULL));
+    assert_true(uniformize(matrix, (Task){}, nullptr));
     Found ignored = runs_that_report(matrix, blocked, plain);
     Found heeded = runs_that_report(matrix, blocked, blocked);
     assert_true(ignored.profiles >= 36 && ignored.switches >= 36);
@@ -260,8 +262,8 @@ TEST(an_uneven_batch_is_false_unless_it_is_a_block) {
 TEST(values_that_are_no_shares_need_uniformizing) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){2, 2}, 2);
     g_autoptr(Matrix) matrix = named_matrix(1, 4, (double[]){0, NAN, 1, 1.5});
-    g_autoptr(GError) error = NULL;
-    assert_null(bsm_run(matrix, design, &(BsmOptions){0}, (Task){0}, NULL, &error));
+    g_autoptr(GError) error = nullptr;
+    assert_null(bsm_run(matrix, design, &(BsmOptions){}, (Task){}, nullptr, &error));
     assert_contains(error->message, "gene \"g0\" has 1.5 in sample \"s3\"");
 }
 
@@ -277,5 +279,5 @@ int main(void) {
         cmocka_unit_test(an_uneven_batch_is_false_unless_it_is_a_block),
         cmocka_unit_test(values_that_are_no_shares_need_uniformizing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

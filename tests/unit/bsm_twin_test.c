@@ -71,9 +71,9 @@ static double chance_plainly(GridPoint point, size_t size) {
 
 static double nf_plainly(const Twin *twin, GridPoint point) {
     size_t stages = twin->design->stage_count, genes = twin->quantiles->gene_count;
-    double chances[MAX_STAGES] = {0}, observed[MAX_STAGES + 1] = {0}, random[MAX_STAGES + 1] = {0};
+    double chances[MAX_STAGES] = {}, observed[MAX_STAGES + 1] = {}, random[MAX_STAGES + 1] = {};
     for (size_t g = 0; g < genes; g++)
-        observed[judge_plainly(twin, point, g, NULL).decided]++;
+        observed[judge_plainly(twin, point, g, nullptr).decided]++;
     for (size_t k = 0; k < stages; k++)
         chances[k] = chance_plainly(point, twin->design->stage_sizes[k]);
     for (unsigned subset = 0; subset < 1U << stages; subset++) {
@@ -116,7 +116,7 @@ static void check_genes(const Twin *twin, const BsmResult *result, uint64_t seed
     g_autofree double *switch_q = g_new0(double, genes);
     for (size_t i = 0; i < genes; i++) {
         const BsmGene *gene = &result->genes[i];
-        Outcome own = judge_plainly(twin, result->fit.best, gene->row, NULL);
+        Outcome own = judge_plainly(twin, result->fit.best, gene->row, nullptr);
         double p = fmin(1, (1 + counts[own.profile]) / (double)draws), as_rare = 1, as_high = 1;
         assert_int_equal(gene->profile->profile, own.profile);
         assert_near(gene->switch_score, own.score, 1e-9);
@@ -159,10 +159,10 @@ typedef struct {
 static Staged draw_study(const Case *shape, Random random) {
     Design *design = design_from_sizes(shape->sizes, shape->stage_count);
     design->block_count = shape->blocks;
-    design->blocks = shape->blocks ? g_new(size_t, design->sample_count) : NULL;
+    design->blocks = shape->blocks ? g_new(size_t, design->sample_count) : nullptr;
     for (size_t p = 0; shape->blocks && p < design->sample_count; p++)
         design->blocks[p] = random_below(&random, shape->blocks);
-    Matrix *matrix = named_matrix(shape->genes, design->sample_count, NULL);
+    Matrix *matrix = named_matrix(shape->genes, design->sample_count, nullptr);
     for (size_t g = 0; g < shape->genes; g++) {
         double level = random_normal(&random), slope = g % 3 ? 0 : random_normal(&random);
         for (size_t p = 0; p < design->sample_count; p++) {
@@ -187,15 +187,15 @@ TEST(every_kernel_and_thread_count_gives_the_definition) {
         {40, 2, {4, 6}, 0, 0, true, 0, 0, 0.5},
         {40, 2, {4, 6}, 0, 0, true, 1, 3, 1},
     };
-    const char *kernels[] = {"plain", "avx2", NULL};
+    const char *kernels[] = {"plain", "avx2", nullptr};
     for (size_t c = 0; c < G_N_ELEMENTS(cases); c++)
         for (int variant = 0; variant < 3; variant++) {
             g_auto(Staged) study = draw_study(&cases[c], random_stream(5, c));
             g_autoptr(Control) control = control_new(1 + variant);
             BsmOptions options = {cases[c].t, cases[c].u,       cases[c].mp,     SHUFFLES,
                                   c,          !cases[c].tenths, kernels[variant]};
-            g_autoptr(BsmResult) result =
-                bsm_run(study.matrix, study.design, &options, task_whole(control), NULL, NULL);
+            g_autoptr(BsmResult) result = bsm_run(study.matrix, study.design, &options,
+                                                  task_whole(control), nullptr, nullptr);
             Twin twin = {study.matrix, study.design, result->fit.sd};
             if (variant == 2)
                 check_fit(&twin, &result->fit);
@@ -211,9 +211,9 @@ TEST(batches_of_shuffles_neither_repeat_nor_skip) {
     g_auto(Staged) study = draw_study(&(Case){5, 2, {40, 30}}, random_stream(6, 0));
     BsmOptions options = {0.5, 0, 0.6, MANY, 3, true};
     g_autoptr(BsmResult) result =
-        bsm_run(study.matrix, study.design, &options, (Task){0}, NULL, NULL);
+        bsm_run(study.matrix, study.design, &options, (Task){}, nullptr, nullptr);
     Twin twin = {study.matrix, study.design, result->fit.sd};
-    double counts[9] = {0};
+    double counts[9] = {};
     size_t order[70];
     for (size_t k = 0; k < MANY; k++) {
         design_shuffle(study.design, options.seed, k, order);
@@ -230,5 +230,5 @@ int main(void) {
         cmocka_unit_test(every_kernel_and_thread_count_gives_the_definition),
         cmocka_unit_test(batches_of_shuffles_neither_repeat_nor_skip),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -133,5 +133,5 @@ int main(void) {
         cmocka_unit_test(uneven_purity_misleads_unless_it_is_a_covariate),
         cmocka_unit_test(an_uneven_batch_misleads_unless_it_is_a_covariate_or_a_block),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

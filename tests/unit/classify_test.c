@@ -4,8 +4,8 @@
 #include "core/stats/folds.h"
 #include "tests/support/fixture.h"
 
-static GArray *every_row(void *matrix, G_GNUC_UNUSED const bool *held_out, G_GNUC_UNUSED Task task,
-                         G_GNUC_UNUSED GError **error) {
+static GArray *every_row(void *matrix, [[maybe_unused]] const bool *held_out,
+                         [[maybe_unused]] Task task, [[maybe_unused]] GError **error) {
     GArray *rows = g_array_new(false, false, sizeof(size_t));
     for (size_t row = 0; row < ((Matrix *)matrix)->gene_count; row++)
         g_array_append_val(rows, row);
@@ -15,7 +15,7 @@ static GArray *every_row(void *matrix, G_GNUC_UNUSED const bool *held_out, G_GNU
 static Classification *classified(Matrix *matrix, const Design *design, ClassifyOptions options,
                                   int threads) {
     g_autoptr(Control) control = control_new(threads);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     Classification *result = classify(matrix, design, (GeneChooser){every_row, matrix}, &options,
                                       task_whole(control), &error);
     assert_ok(result, error);
@@ -60,7 +60,7 @@ TEST(predictions_are_the_nearest_centroids_of_the_other_folds) {
 }
 
 TEST(folds_are_stratified_and_keep_groups_together) {
-    size_t strata[60], groups[60], folds[60], sizes[5][2] = {{0}};
+    size_t strata[60], groups[60], folds[60], sizes[5][2] = {};
     for (size_t i = 0; i < 60; i++) {
         strata[i] = i >= 20;
         groups[i] = i < 40 ? i % 20 : i;
@@ -103,7 +103,7 @@ TEST(a_search_in_noise_only_appears_to_succeed) {
 
 TEST(a_stage_too_small_to_hold_out_is_refused) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){20, 2}, 2);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     assert_false(classify_check(design, &(ClassifyOptions){10, 0, 1}, &error));
     assert_contains(error->message, "stage \"2\"");
 }
@@ -116,5 +116,5 @@ int main(void) {
         cmocka_unit_test(a_search_in_noise_only_appears_to_succeed),
         cmocka_unit_test(a_stage_too_small_to_hold_out_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,7 +3,7 @@
 #include "core/base/random.h"
 #include "tests/support/staged.h"
 
-#define LIST(...) ((char *[]){__VA_ARGS__, NULL})
+#define LIST(...) ((char *[]){__VA_ARGS__, nullptr})
 
 /* A sheet, a request that a test fills in, and what became of it. */
 typedef struct {
@@ -37,7 +37,7 @@ static void add_column(Trial *trial, const char *name, const char *cells) {
     assert_int_equal(g_strv_length(values), trial->sheet->sample_count);
     SheetColumn *column = sheet_add_column(trial->sheet, name);
     for (size_t s = 0; values[s]; s++)
-        sheet_set(trial->sheet, column, s, *values[s] ? values[s] : NULL);
+        sheet_set(trial->sheet, column, s, *values[s] ? values[s] : nullptr);
 }
 
 static Trial trial_of(const char *samples, const char *labels) {
@@ -119,7 +119,7 @@ TEST(mistakes_in_the_stages_are_named) {
     assert_contains(build(&trial, "x,y"), "\"x\" has 1 sample, and needs at least 2");
     trial.request.stage_column = "grade";
     assert_contains(build(&trial, "x,y"), "[stage_column]");
-    trial.request.stage_column = NULL;
+    trial.request.stage_column = nullptr;
     assert_contains(build(&trial, "x,y"), "The columns: \"stage\"");
 }
 
@@ -150,7 +150,7 @@ TEST(normal_tissue_among_tumours_is_refused_with_the_mend) {
                     "{\"name\": \"normal\", \"where\": {\"Sample_Type\": [\"Normal\"]}}");
 
     GArray *stages = stage_rules("I,II");
-    StageRule normal = {g_strdup("normal"), NULL, condition("sample_type", LIST("normal"))};
+    StageRule normal = {g_strdup("normal"), nullptr, condition("sample_type", LIST("normal"))};
     assert_string_equal(build_rules(&trial, g_array_prepend_val(stages, normal)), "b d|a|c e");
     set_where(&trial, "sample_type", LIST("Tumor", "Metastatic"));
     assert_string_equal(build(&trial, "I,II"), "a|c e");
@@ -204,7 +204,7 @@ TEST(covariates_become_terms) {
 
 TEST(only_columns_that_track_the_stages_are_noted) {
     enum { SAMPLES = 120 };
-    g_autoptr(Matrix) names = named_matrix(1, SAMPLES, NULL);
+    g_autoptr(Matrix) names = named_matrix(1, SAMPLES, nullptr);
     g_auto(Trial) trial = {sheet_new(names->samples, SAMPLES),
                            .request = {.stage_column = "stage"}};
     Random random = random_stream(3, 0);
@@ -243,5 +243,5 @@ int main(void) {
         cmocka_unit_test(covariates_become_terms),
         cmocka_unit_test(only_columns_that_track_the_stages_are_noted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,10 +12,10 @@ static int compare_rows(const void *a, const void *b) {
 static Differential *ranked(const Matrix *matrix, const Design *design, DifferentialTest test,
                             size_t permutations, int threads) {
     g_autoptr(Control) control = control_new(threads);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     Differential *result =
         differential_test(matrix, design, &(DifferentialOptions){test, permutations, 1},
-                          task_whole(control), NULL, &error);
+                          task_whole(control), nullptr, &error);
     assert_ok(result, error);
     return result;
 }
@@ -39,7 +39,7 @@ TEST(classical_tests_agree_with_r) {
     for (size_t stages = 2; stages <= 3; stages++) {
         g_autoptr(Design) design = design_from_sizes((size_t[]){7, 5, 8}, stages);
         g_autoptr(Matrix) matrix =
-            matrix_select(all, NULL, 0, design->columns, design->sample_count, NULL);
+            matrix_select(all, nullptr, 0, design->columns, design->sample_count, nullptr);
         g_autoptr(Matrix) r = fixture(stages == 2 ? "classical_2" : "classical_3");
         g_autoptr(Differential) t = by_row(matrix, design, TEST_T);
         g_autoptr(Differential) unchecked = ranked(matrix, design, TEST_T, 0, 1);
@@ -84,10 +84,10 @@ TEST(a_shuffle_scores_as_the_shuffled_matrix_does) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){7, 5, 8}, 3);
     size_t order[20];
     design_shuffle(design, 5, 0, order);
-    g_autoptr(Matrix) moved = matrix_select(matrix, NULL, 0, order, 20, NULL);
+    g_autoptr(Matrix) moved = matrix_select(matrix, nullptr, 0, order, 20, nullptr);
     for (DifferentialTest test = TEST_T; test <= TEST_BARCODE; test++) {
-        g_autoptr(Scorer) original = scorer_new(matrix, design, test, (Task){0}, NULL);
-        g_autoptr(Scorer) shuffled = scorer_new(moved, design, test, (Task){0}, NULL);
+        g_autoptr(Scorer) original = scorer_new(matrix, design, test, (Task){}, nullptr);
+        g_autoptr(Scorer) shuffled = scorer_new(moved, design, test, (Task){}, nullptr);
         original->sam = shuffled->sam = (SamScale){1, 1, 0.1};
         double expected[40], actual[40];
         scorer_run(original, order, 1, actual);
@@ -132,7 +132,7 @@ TEST(noise_is_rarely_significant) {
 TEST(a_small_stage_of_skewed_values_is_rarely_significant) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){30, 20, 5}, 3);
     for (DifferentialTest test = TEST_T; test <= TEST_F; test++) {
-        size_t reporting[2] = {0};
+        size_t reporting[2] = {};
         for (uint64_t seed = 0; seed < 60; seed++) {
             g_autoptr(Matrix) matrix = noise_matrix(300, 55, seed);
             for (double *value = matrix->values; value < matrix_row(matrix, 300); value++)
@@ -221,5 +221,5 @@ int main(void) {
         cmocka_unit_test(blocks_remove_a_batch_effect_and_reveal_a_paired_one),
         cmocka_unit_test(genes_that_cannot_be_judged_come_last),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

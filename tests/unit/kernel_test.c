@@ -41,7 +41,7 @@ static void measure(const Probe *probe, const Labelling *labelling, size_t a, si
 /* Each bar lies a hair below one of the gene's own values, where a screen has no room to err. */
 static void set_close_bars(Probe *probe, const Labelling *labelling) {
     for (size_t gene = 0; gene < probe->genes; gene++) {
-        double highest[MAX_DIRECTIONS] = {0}, values[MAX_DIRECTIONS];
+        double highest[MAX_DIRECTIONS] = {}, values[MAX_DIRECTIONS];
         for (size_t tries = 1 + random_below(probe->random, probe->genes); tries > 0; tries--) {
             size_t partner = gene + 1 + random_below(probe->random, probe->genes - 1);
             measure(probe, labelling, gene, partner % probe->genes, values);
@@ -64,7 +64,7 @@ static bool mark_visited(void *context, const Visit *visit) {
     return false;
 }
 
-static void begin_nothing(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t slot) {
+static void begin_nothing([[maybe_unused]] void *context, [[maybe_unused]] size_t slot) {
 }
 
 static void check_visited(Probe *probe, const Labelling *labelling) {
@@ -90,7 +90,7 @@ static void check_visited(Probe *probe, const Labelling *labelling) {
 
 static void probe_screen(Probe *probe, const PairData *data, const Shuffles *shuffle) {
     g_autoptr(Labelling) labelling =
-        labelling_new(data, shuffle ? &data->pool : &data->observed, NULL);
+        labelling_new(data, shuffle ? &data->pool : &data->observed, nullptr);
     if (shuffle)
         labelling_shuffle(labelling, shuffle->seed, shuffle->first);
     for (size_t stripe = 0; stripe < labelling_stripe_count(labelling); stripe++)
@@ -104,13 +104,13 @@ static void probe_screen(Probe *probe, const PairData *data, const Shuffles *shu
     probe->visited = visited;
     set_close_bars(probe, labelling);
     Walk walk = {probe->statistic, cuts, probe->lower_cut, probe, mark_visited, begin_nothing};
-    assert_true(walk_pairs(data, shuffle, &walk, (Task){0}, NULL));
+    assert_true(walk_pairs(data, shuffle, &walk, (Task){}, nullptr));
     check_visited(probe, labelling);
 }
 
 static void probe_all_statistics(Probe *probe, const PairData *data, uint64_t seed) {
-    SigStatistic sig = sig_statistic(data->sizes, 1, NULL);
-    SigStatistic paper = sig_statistic(data->sizes, 0, NULL);
+    SigStatistic sig = sig_statistic(data->sizes, 1, nullptr);
+    SigStatistic paper = sig_statistic(data->sizes, 0, nullptr);
     Statistic fisher = fisher_statistic(data->sizes);
     EcfStatistic ecf = ecf_statistic(data->sizes);
     DagaStatistic daga = daga_statistic((DagaNull){{0.1, 0.2}, {0.3, 0.2}}, 0.05);
@@ -118,7 +118,7 @@ static void probe_all_statistics(Probe *probe, const PairData *data, uint64_t se
     for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++) {
         probe->statistic = statistics[i];
         probe->lower_cut = seed % 2;
-        probe_screen(probe, data, seed % 3 ? &(Shuffles){seed, 0, 1} : NULL);
+        probe_screen(probe, data, seed % 3 ? &(Shuffles){seed, 0, 1} : nullptr);
     }
 }
 
@@ -146,11 +146,11 @@ TEST(exact_values_match_plain_arithmetic) {
         const Matrix *matrix = study.matrix;
         for (size_t i = 0; i < matrix->gene_count * matrix->sample_count; i++)
             matrix->values[i] = round(8 * matrix->values[i]) + 500;
-        g_autoptr(PairData) data = study_data(&study, run % 2, NULL);
-        g_autoptr(Labelling) labelling = labelling_observed(data, (Task){0}, NULL);
-        g_autofree PartnerSums *sums = sum_partners_of_all(data, (Task){0}, NULL);
+        g_autoptr(PairData) data = study_data(&study, run % 2, nullptr);
+        g_autoptr(Labelling) labelling = labelling_observed(data, (Task){}, nullptr);
+        g_autofree PartnerSums *sums = sum_partners_of_all(data, (Task){}, nullptr);
         for (size_t a = 0; a < matrix->gene_count; a++) {
-            PartnerSums plain = {0};
+            PartnerSums plain = {};
             for (size_t b = 0; b < matrix->gene_count; b++) {
                 TwinPair twin = {
                     matrix_row(matrix, a), matrix_row(matrix, b), {shape[1], shape[2]}, run % 2};
@@ -207,9 +207,9 @@ TEST(every_kernel_and_thread_count_gives_the_same_bytes) {
 }
 
 TEST(kernels_are_found_by_name) {
-    g_autoptr(GError) error = NULL;
-    assert_string_equal(kernel_name(kernel_find("plain", NULL)), "plain");
-    assert_ptr_equal(kernel_find("", NULL), kernel_best());
+    g_autoptr(GError) error = nullptr;
+    assert_string_equal(kernel_name(kernel_find("plain", nullptr)), "plain");
+    assert_ptr_equal(kernel_find("", nullptr), kernel_best());
     assert_null(kernel_find("mmx", &error));
     assert_contains(error->message, "\"plain\"");
 }
@@ -221,5 +221,5 @@ int main(void) {
         cmocka_unit_test(every_kernel_and_thread_count_gives_the_same_bytes),
         cmocka_unit_test(kernels_are_found_by_name),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

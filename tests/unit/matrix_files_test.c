@@ -5,39 +5,39 @@
 #define HEADER "gene\ta\tb\tc\n"
 
 TEST(files_as_people_save_them_read_like_the_clean_one) {
-    assert_read(CLEAN, NULL, HEADER ROWS);
-    assert_read(CLEAN, NULL, .matrix_path = gzip_file(HEADER ROWS, 0));
-    assert_read(CLEAN, NULL, "\uFEFFgene,a,b,c\r\nTP53,1.5,2,-3\r\nMYC,40,,0.06");
-    assert_read(CLEAN, NULL, "gene,a,b,c\rTP53,1.5,2,-3\rMYC,40,#N/A,6E-2\r");
-    assert_read(CLEAN, NULL, "\"\";\"a\";\"b\";\"c\"\n\"TP53\";1,5;2;-3\n\"MYC\";40;NA;0,06\n");
-    assert_read(CLEAN, NULL, "a;b;c\nTP53;1,5;2,0;-3,0\nMYC;40,0;NaN;0,06\n");
-    assert_read(CLEAN, NULL, "gene,a,b,c\nTP53,\"1,5\",\"2\",\"-3\"\nMYC,40,null,\"0,06\"\n");
-    assert_read(CLEAN, NULL, "\"a\" \"b\" \"c\"\n\"TP53\" 1.5 2 -3\n\"MYC\" 40 NA 0.06\n");
-    assert_read(CLEAN, NULL, "       a   b    c\nTP53 1.5   2   -3  \nMYC   40 nan  .06\n");
-    assert_read(CLEAN, NULL,
+    assert_read(CLEAN, nullptr, HEADER ROWS);
+    assert_read(CLEAN, nullptr, .matrix_path = gzip_file(HEADER ROWS, 0));
+    assert_read(CLEAN, nullptr, "\uFEFFgene,a,b,c\r\nTP53,1.5,2,-3\r\nMYC,40,,0.06");
+    assert_read(CLEAN, nullptr, "gene,a,b,c\rTP53,1.5,2,-3\rMYC,40,#N/A,6E-2\r");
+    assert_read(CLEAN, nullptr, "\"\";\"a\";\"b\";\"c\"\n\"TP53\";1,5;2;-3\n\"MYC\";40;NA;0,06\n");
+    assert_read(CLEAN, nullptr, "a;b;c\nTP53;1,5;2,0;-3,0\nMYC;40,0;NaN;0,06\n");
+    assert_read(CLEAN, nullptr, "gene,a,b,c\nTP53,\"1,5\",\"2\",\"-3\"\nMYC,40,null,\"0,06\"\n");
+    assert_read(CLEAN, nullptr, "\"a\" \"b\" \"c\"\n\"TP53\" 1.5 2 -3\n\"MYC\" 40 NA 0.06\n");
+    assert_read(CLEAN, nullptr, "       a   b    c\nTP53 1.5   2   -3  \nMYC   40 nan  .06\n");
+    assert_read(CLEAN, nullptr,
                 " gene , a ,b\u00A0,c\n TP53 , +1.5 ,2., \u22123\nMYC,4e1, n/a ,0.06\n");
-    assert_read(CLEAN, NULL, "a\tb\tc\n" ROWS);
-    assert_read(CLEAN, NULL, "a\tb\tc\t\nTP53\t1.5\t2\t-3\t\nMYC\t40\tNA\t0.06\t\n");
-    assert_read(CLEAN, NULL, "gene,a,b,c,,\n,,,,,\nTP53,1.5,2,-3,,\n\nMYC,40,,0.06,,\n,,,,,\n");
-    assert_read(CLEAN, NULL, "sep=;\ngene;a;b;c\n=\"TP53\";1.5;2;-3\nMYC;40;;0.06\n");
+    assert_read(CLEAN, nullptr, "a\tb\tc\n" ROWS);
+    assert_read(CLEAN, nullptr, "a\tb\tc\t\nTP53\t1.5\t2\t-3\t\nMYC\t40\tNA\t0.06\t\n");
+    assert_read(CLEAN, nullptr, "gene,a,b,c,,\n,,,,,\nTP53,1.5,2,-3,,\n\nMYC,40,,0.06,,\n,,,,,\n");
+    assert_read(CLEAN, nullptr, "sep=;\ngene;a;b;c\n=\"TP53\";1.5;2;-3\nMYC;40;;0.06\n");
 }
 
 TEST(titles_comments_and_remarks_are_skipped) {
     assert_read(CLEAN, "2 lines above", "Table S1, \"final\"\nExported\t2020\n\n" HEADER ROWS);
-    assert_read(CLEAN, NULL, "Our study,,,\n# a,\"b\ngene,a,b,c\nTP53,1.5,2,-3\nMYC,40,,0.06\n");
-    assert_read(CLEAN, NULL, "# made by a script\n#" HEADER ROWS);
-    assert_read(CLEAN, NULL, "# gene a b c\nTP53 1.5 2 -3\nMYC 40 NA 0.06\n");
-    assert_read(CLEAN, NULL, "\tnormal\tnormal\ttumor\n" HEADER ROWS);
+    assert_read(CLEAN, nullptr, "Our study,,,\n# a,\"b\ngene,a,b,c\nTP53,1.5,2,-3\nMYC,40,,0.06\n");
+    assert_read(CLEAN, nullptr, "# made by a script\n#" HEADER ROWS);
+    assert_read(CLEAN, nullptr, "# gene a b c\nTP53 1.5 2 -3\nMYC 40 NA 0.06\n");
+    assert_read(CLEAN, nullptr, "\tnormal\tnormal\ttumor\n" HEADER ROWS);
     assert_read(CLEAN, "2 lines of remarks", HEADER "# kept\n" ROWS "Source: our lab\n");
     assert_read(CLEAN, "\"Total\"", HEADER ROWS "Total\t41.5\t2\t-2.94\n");
-    assert_read("a b|x 1 2|y 3 4", NULL, "Made on,Monday\ngene,a,b\nx,1,2\ny,3,4\n");
-    assert_read("a|x 1|y 3", NULL, "Title\ngene,a\nx,1\ny,3\n");
+    assert_read("a b|x 1 2|y 3 4", nullptr, "Made on,Monday\ngene,a,b\nx,1,2\ny,3,4\n");
+    assert_read("a|x 1|y 3", nullptr, "Title\ngene,a\nx,1\ny,3\n");
 }
 
 TEST(samples_may_be_named_by_numbers) {
-    assert_read("1 2 3|TP53 1.5 2 -3|MYC 40 nan 0.06", NULL, "gene\t1\t2\t3\n" ROWS);
-    assert_read("1 2 3|TP53 1.5 2 -3|MYC 40 nan 0.06", NULL, "1\t2\t3\n" ROWS);
-    assert_read("7 8 9b|TP53 1.5 2 -3|MYC 40 nan 0.06", NULL, "# x\ty\tz\tw\n\t7\t8\t9b\n" ROWS);
+    assert_read("1 2 3|TP53 1.5 2 -3|MYC 40 nan 0.06", nullptr, "gene\t1\t2\t3\n" ROWS);
+    assert_read("1 2 3|TP53 1.5 2 -3|MYC 40 nan 0.06", nullptr, "1\t2\t3\n" ROWS);
+    assert_read("7 8 9b|TP53 1.5 2 -3|MYC 40 nan 0.06", nullptr, "# x\ty\tz\tw\n\t7\t8\t9b\n" ROWS);
     assert_refused("line 1: there is no header", ROWS);
     assert_refused("line 2: there is no header", "# counts\nENSG01\t5\nENSG02\t7\n");
 }
@@ -46,26 +46,27 @@ TEST(annotation_columns_never_become_samples) {
     assert_read("a b|E1=TP53 1 2|E2 3 4", "\"Entrez Gene ID\", \"Length\", \"note\"",
                 "gene_id,Entrez Gene ID,gene_name,Length,a,b,note\n"
                 "E1,7157,TP53,2500,1,2,\"two\r\nlines, \"\"quoted\"\"\"\nE2,,,900,3,4,x\n");
-    assert_read("a b|TP53=TP53 1 2|100 3 4", NULL,
+    assert_read("a b|TP53=TP53 1 2|100 3 4", nullptr,
                 "Hugo_Symbol\tEntrez_Gene_Id\ta\tb\nTP53\t7157\t1\t2\n\t100\t3\t4\n");
-    assert_read("a b|T1=TP53 1 2", NULL, "tx\tgene_id\tgene_name\ta\tb\nT1\tE1\tTP53\t1\t2\n");
-    assert_read("a b|p1 1 2", NULL,
+    assert_read("a b|T1=TP53 1 2", nullptr, "tx\tgene_id\tgene_name\ta\tb\nT1\tE1\tTP53\t1\t2\n");
+    assert_read("a b|p1 1 2", nullptr,
                 "ID_REF\ta\tDetection Pval\tb\tDetection.Pval.1\np1\t1\t0\t2\t0\n");
-    assert_read("FDR1 Max|entrez:1 1 2", NULL,
+    assert_read("FDR1 Max|entrez:1 1 2", nullptr,
                 "what,Gene length (bp),HGNC ID,FDR1,Max\nentrez:1,900,5,1,2\n");
-    assert_read("a b|x 1 2", NULL, "id,a,b,baseMean,log2FoldChange,padj\nx,1,2,1.5,1,0.2\n");
-    assert_read("a b|x 1 2|y 3 4", NULL, "chr,start,end,gene_id,a,b\n1,5,9,x,1,2\nX,6,8,y,3,4\n");
-    assert_read("a b|7157=TP53 1 2|4609=MYC 3 4", NULL,
+    assert_read("a b|x 1 2", nullptr, "id,a,b,baseMean,log2FoldChange,padj\nx,1,2,1.5,1,0.2\n");
+    assert_read("a b|x 1 2|y 3 4", nullptr,
+                "chr,start,end,gene_id,a,b\n1,5,9,x,1,2\nX,6,8,y,3,4\n");
+    assert_read("a b|7157=TP53 1 2|4609=MYC 3 4", nullptr,
                 ",GENENAME,SYMBOL,a,b\n7157,tumor protein,TP53,1,2\n4609,a factor,MYC,3,4\n");
 }
 
 TEST(row_numbers_are_not_gene_names) {
-    assert_read("a b|TP53 1 2|MYC 3 4", NULL,
+    assert_read("a b|TP53 1 2|MYC 3 4", nullptr,
                 "\"\",\"gene\",\"a\",\"b\"\n\"1\",TP53,1,2\n\"2\",MYC,3,4\n");
-    assert_read("a b|7157 1 2|4609 3 4", NULL, ",GeneID,a,b\n0,7157,1,2\n1,4609,3,4\n");
-    assert_read("a b|TP53 1 2|MYC 3 4", NULL, "gene a b\n1 TP53 1 2\n2 MYC 3 4\n");
-    assert_read("a b|1 5 2|2 3 4", NULL, "a b\n1 5 2\n2 3 4\n");
-    assert_read("a b|E1 1 2|E2 3 4", NULL, ",X,gene_id,a,b\n3,4,E1,1,2\n9,12,E2,3,4\n");
+    assert_read("a b|7157 1 2|4609 3 4", nullptr, ",GeneID,a,b\n0,7157,1,2\n1,4609,3,4\n");
+    assert_read("a b|TP53 1 2|MYC 3 4", nullptr, "gene a b\n1 TP53 1 2\n2 MYC 3 4\n");
+    assert_read("a b|1 5 2|2 3 4", nullptr, "a b\n1 5 2\n2 3 4\n");
+    assert_read("a b|E1 1 2|E2 3 4", nullptr, ",X,gene_id,a,b\n3,4,E1,1,2\n9,12,E2,3,4\n");
     assert_refused("\"s1\", holds values and not gene names", "s1,s2,s3\n1,2,3\n4,5,6\n");
     assert_refused("\"V1\", holds values", "V1,V2\n7,2\n4,5\n");
     assert_refused("\"left\", holds values", "left,right\n1.5,2\n4.5,5\n");
@@ -89,14 +90,14 @@ TEST(further_header_rows_are_skipped_or_become_labels) {
                 "Hybridization REF\ta\ta\ta\tb\tb\tb\n"
                 "gene_id\traw_count\tscaled_estimate\ttranscript_id\traw_count\tscaled_estimate\t"
                 "transcript_id\nx\t1\t0.2\tuc1\t3\t0.4\tuc1\n");
-    assert_read(CLEAN "|stage:I,I,II", NULL, HEADER "stage\tI\tI\tII\n" ROWS);
-    assert_read(CLEAN "|class:1,1,2", NULL, HEADER "class\t1\t1\t2\n" ROWS);
-    assert_read(CLEAN "|Stage:I,II,III", NULL, "Stage\tI\tII\tIII\n" HEADER ROWS);
+    assert_read(CLEAN "|stage:I,I,II", nullptr, HEADER "stage\tI\tI\tII\n" ROWS);
+    assert_read(CLEAN "|class:1,1,2", nullptr, HEADER "class\t1\t1\t2\n" ROWS);
+    assert_read(CLEAN "|Stage:I,II,III", nullptr, "Stage\tI\tII\tIII\n" HEADER ROWS);
 }
 
 TEST(the_header_can_hold_the_stages) {
-    assert_read("N_1 N_2 GC_1 GC_2|x 1 2 3 4|stage:N,N,GC,GC", NULL, "g,N,N.1,GC,GC\nx,1,2,3,4\n",
-                .options.header_is_stage = true);
+    assert_read("N_1 N_2 GC_1 GC_2|x 1 2 3 4|stage:N,N,GC,GC", nullptr,
+                "g,N,N.1,GC,GC\nx,1,2,3,4\n", .options.header_is_stage = true);
     assert_refused("sample \"N\" twice, as samples 1 and 3. Give each sample a name of its own; "
                    "or, if the header holds the stages, set `header_is_stage`",
                    "g,N,T,N\nx,1,2,3\n");
@@ -104,12 +105,12 @@ TEST(the_header_can_hold_the_stages) {
 
 TEST(samples_in_rows_are_read_only_when_asked) {
     const char *turned = "sample,TP53,MYC,stage,site\nGSM101,1,2,1,lung\nGSM102,3,4,2,skin\n";
-    assert_read("GSM101 GSM102|TP53 1 3|MYC 2 4|stage:1,2|site:lung,skin", NULL, turned,
+    assert_read("GSM101 GSM102|TP53 1 3|MYC 2 4|stage:1,2|site:lung,skin", nullptr, turned,
                 .options.samples_in_rows = true);
     assert_read("sample_1 sample_2|p 1 3|q 2 4|kind:7,8", "does not name",
                 "p,q,kind\n1,2,7\n3,4,8\n",
                 .options = {.samples_in_rows = true, .stage_column = "kind"});
-    assert_read("sample_1 sample_2|x 1 3|y 2 4|class:A,B", NULL, "class,x,y\nA,1,2\nB,3,4\n",
+    assert_read("sample_1 sample_2|x 1 3|y 2 4|class:A,B", nullptr, "class,x,y\nA,1,2\nB,3,4\n",
                 .options.samples_in_rows = true);
     assert_refused("invalid samples_in_rows: m.txt seems to have samples in rows", turned);
     assert_refused("`samples_in_rows`", ",1007_s_at,1053_at\nu,1,2\nv,3,4\n");
@@ -120,11 +121,11 @@ TEST(samples_in_rows_are_read_only_when_asked) {
 }
 
 TEST(thousands_separators_are_read_only_when_certain) {
-    assert_read("a b|x 1234 1234567", NULL, "g\ta\tb\nx\t1,234\t1,234,567\n");
-    assert_read("a b|x 1234 2345.5", NULL, "g;a;b\nx;1.234;2.345,5\n");
-    assert_read("a b|x 1234.5 12345", NULL, "g;a;b\nx;1\u00A0234,5;12'345\n");
-    assert_read("a b|x 1.234 0.234", NULL, "g;a;b\nx;1,234;0,234\n");
-    assert_read("a b|x 1.234 12.345", NULL, "g\ta\tb\nx\t1.234\t12.345\n");
+    assert_read("a b|x 1234 1234567", nullptr, "g\ta\tb\nx\t1,234\t1,234,567\n");
+    assert_read("a b|x 1234 2345.5", nullptr, "g;a;b\nx;1.234;2.345,5\n");
+    assert_read("a b|x 1234.5 12345", nullptr, "g;a;b\nx;1\u00A0234,5;12'345\n");
+    assert_read("a b|x 1.234 0.234", nullptr, "g;a;b\nx;1,234;0,234\n");
+    assert_read("a b|x 1.234 12.345", nullptr, "g\ta\tb\nx\t1.234\t12.345\n");
     assert_refused("line 3: \"1,234\" could have a decimal comma or a thousands separator",
                    "g\ta\tb\nw\t5\t6\nx\t1,234\t567\n");
     assert_refused("\"1.234\" could have a decimal point or a thousands", "g;a;b\nx;1.234;567\n");
@@ -174,9 +175,9 @@ TEST(damage_is_refused_with_its_place) {
 }
 
 static void append_member(GString *file, const char *text, bool as_bgzip) {
-    g_autofree char *member = NULL;
+    g_autofree char *member = nullptr;
     size_t size, start = file->len;
-    assert_true(g_file_get_contents(gzip_file(text, 0), &member, &size, NULL));
+    assert_true(g_file_get_contents(gzip_file(text, 0), &member, &size, nullptr));
     g_string_append_len(file, member, (gssize)size);
     if (as_bgzip) {
         file->str[start + 3] = 4;
@@ -185,12 +186,12 @@ static void append_member(GString *file, const char *text, bool as_bgzip) {
 }
 
 TEST(no_member_of_a_gzip_file_is_lost) {
-    g_autoptr(GString) file = g_string_new(NULL);
+    g_autoptr(GString) file = g_string_new(nullptr);
     append_member(file, HEADER "TP53\t1.5\t2\t-3\n", false);
     size_t second = file->len;
     append_member(file, "MYC\t40\tNA\t0.06\n", false);
     g_string_append_len(file, "\0\0", 2);
-    assert_read(CLEAN, NULL, .matrix_path = bytes_file(file->str, file->len));
+    assert_read(CLEAN, nullptr, .matrix_path = bytes_file(file->str, file->len));
     assert_refused("cut off", .matrix_path = bytes_file(file->str, second + 1));
     file->str[second] = 'x';
     assert_refused("damaged", .matrix_path = bytes_file(file->str, file->len));
@@ -198,7 +199,7 @@ TEST(no_member_of_a_gzip_file_is_lost) {
     append_member(g_string_truncate(file, 0), HEADER ROWS, true);
     assert_refused("cut off", .matrix_path = bytes_file(file->str, file->len));
     append_member(file, "", true);
-    assert_read(CLEAN, NULL, .matrix_path = bytes_file(file->str, file->len));
+    assert_read(CLEAN, nullptr, .matrix_path = bytes_file(file->str, file->len));
 }
 
 TEST(text_is_utf8_or_the_encoding_given) {
@@ -206,10 +207,10 @@ TEST(text_is_utf8_or_the_encoding_given) {
     static const char wide[] = "\xFF\xFEg\0\t\0\xE9\0\r\0\n\0x\0\t\0"
                                "1\0";
     assert_refused("invalid encoding: m.txt, line 3", latin);
-    assert_read("a|x 1|Gène 2", NULL, latin, .options.encoding = "windows-1252");
-    assert_read("a|x 1", NULL, "g\tdescription\ta\nx\tcaf\xE9\t1\n");
+    assert_read("a|x 1|Gène 2", nullptr, latin, .options.encoding = "windows-1252");
+    assert_read("a|x 1", nullptr, "g\tdescription\ta\nx\tcaf\xE9\t1\n");
     assert_refused("`encoding` to UTF-16", .matrix_path = bytes_file(wide, sizeof wide - 1));
-    assert_read("é|x 1", NULL, .matrix_path = bytes_file(wide, sizeof wide - 1),
+    assert_read("é|x 1", nullptr, .matrix_path = bytes_file(wide, sizeof wide - 1),
                 .options.encoding = "UTF-16");
     assert_refused("invalid encoding: m.txt is not UTF-8 text at byte 10", latin,
                    .options.encoding = "UTF-8");
@@ -218,7 +219,7 @@ TEST(text_is_utf8_or_the_encoding_given) {
 
 TEST(limits_are_exact) {
     const char *file = HEADER ROWS;
-    assert_read(CLEAN, NULL, file, .options.limits = {strlen(file), 14, 2, 3, 6});
+    assert_read(CLEAN, nullptr, file, .options.limits = {strlen(file), 14, 2, 3, 6});
     assert_refused("too large matrix: m.txt unpacks", .matrix_path = gzip_file(file, 0),
                    .options.limits.unpacked_bytes = strlen(file) - 1);
     assert_refused("too large matrix: m.txt, line 3", file, .options.limits.line_bytes = 13);
@@ -258,5 +259,5 @@ int main(void) {
         cmocka_unit_test(limits_are_exact),
         cmocka_unit_test(bombs_are_refused_before_they_are_unpacked),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -35,7 +35,7 @@ static void random_spelling(Random *random, char *text, size_t size) {
 }
 
 static void assert_same_bits(double actual, const char *text) {
-    double expected = strtod(text, NULL);
+    double expected = strtod(text, nullptr);
     if (actual != expected || !signbit(actual) != !signbit(expected))
         fail_msg("%s became %.17g", text, actual);
 }
@@ -84,17 +84,17 @@ TEST(a_large_file_is_read_exactly) {
             for (size_t s = 0; s < SAMPLES; s++) {
                 char cell[64];
                 random_spelling(&random, cell, sizeof cell);
-                expected[g * SAMPLES + s] = strtod(cell, NULL);
+                expected[g * SAMPLES + s] = strtod(cell, nullptr);
                 g_string_append_printf(text, ";%s", g_strdelimit(cell, ".", ".,"[threads - 1]));
             }
             g_string_append(text, "\r\n");
         }
-        g_auto(Study) study = {0};
-        g_autoptr(GError) error = NULL;
+        g_auto(Study) study = {};
+        g_autoptr(GError) error = nullptr;
         g_autoptr(Control) control = control_new(threads);
-        InputFile file = {gzip_file(text->str, 0), "m", "matrix"}, none = {0};
-        assert_ok(study_read(file, none, none, &(ReadOptions){0}, task_whole(control), NULL, &study,
-                             &error),
+        InputFile file = {gzip_file(text->str, 0), "m", "matrix"}, none = {};
+        assert_ok(study_read(file, none, none, &(ReadOptions){}, task_whole(control), nullptr,
+                             &study, &error),
                   error);
         assert_int_equal(study.matrix->gene_count, GENES);
         assert_string_equal(study.matrix->genes[GENES - 1].id, "g 39999");
@@ -108,7 +108,7 @@ static int significant_digits(const char *text) {
     const char *first = text + strspn(text, "-0."), *end = text + strcspn(text, "e");
     while (end > first && strchr("0.", end[-1]))
         end--;
-    return (int)(end - first) - (memchr(first, '.', end - first) != NULL);
+    return (int)(end - first) - (memchr(first, '.', end - first) != nullptr);
 }
 
 TEST(numbers_are_written_shortest_and_exact) {
@@ -125,7 +125,7 @@ TEST(numbers_are_written_shortest_and_exact) {
                                         "0.30000000000000004"};
     char text[NUMBER_TEXT_SIZE], shorter[NUMBER_TEXT_SIZE];
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        assert_int_equal(format_number(strtod(texts[i], NULL), text), strlen(texts[i]));
+        assert_int_equal(format_number(strtod(texts[i], nullptr), text), strlen(texts[i]));
         assert_string_equal(text, texts[i]);
     }
     Random random = random_stream(3, 0);
@@ -135,7 +135,7 @@ TEST(numbers_are_written_shortest_and_exact) {
         assert_same_bits(value, text);
         int digits = significant_digits(text);
         snprintf(shorter, sizeof shorter, "%.*g", CLAMP(digits - 1, 1, 17), value);
-        if (digits > 1 && strtod(shorter, NULL) == value)
+        if (digits > 1 && strtod(shorter, nullptr) == value)
             fail_msg("%s is shorter than %s", shorter, text);
     }
 }
@@ -147,5 +147,5 @@ int main(void) {
         cmocka_unit_test(a_large_file_is_read_exactly),
         cmocka_unit_test(numbers_are_written_shortest_and_exact),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,7 +10,7 @@
 TEST(quartiles_skip_what_is_missing) {
     g_autoptr(Matrix) matrix =
         named_matrix(5, 2, (double[]){8, NAN, 1, NAN, NAN, NAN, 2, NAN, 4, NAN});
-    g_autofree Overview *overview = overview_of(matrix, (Task){0}, NULL);
+    g_autofree Overview *overview = overview_of(matrix, (Task){}, nullptr);
     assert_memory_equal(overview->samples[0].quartiles, ((double[]){1, 1.75, 3, 5, 8}),
                         5 * sizeof(double));
     assert_near(overview->samples[0].missing_share, 0.2, 0);
@@ -26,7 +26,7 @@ TEST(components_agree_with_a_singular_value_decomposition) {
         size_t genes = shapes[c][0], samples = shapes[c][1], least = MIN(genes, samples);
         bool tall = genes >= samples;
         Random random = random_stream(7, c);
-        g_autoptr(Matrix) matrix = named_matrix(genes, samples, NULL);
+        g_autoptr(Matrix) matrix = named_matrix(genes, samples, nullptr);
         gsl_matrix *left = gsl_matrix_alloc(MAX(genes, samples), least);
         gsl_matrix *right = gsl_matrix_alloc(least, least);
         gsl_vector *singular = gsl_vector_alloc(least);
@@ -41,7 +41,7 @@ TEST(components_agree_with_a_singular_value_decomposition) {
         gsl_linalg_SV_decomp_jacobi(left, right, singular);
         double total = gsl_stats_tss_m(singular->data, 1, least, 0);
 
-        g_autofree Overview *overview = overview_of(matrix, (Task){0}, NULL);
+        g_autofree Overview *overview = overview_of(matrix, (Task){}, nullptr);
         assert_int_equal(overview->component_count, MIN(5, MIN(genes, samples - 1)));
         for (size_t k = 0; k < overview->component_count; k++) {
             double length = singular->data[k], product = 0;
@@ -59,7 +59,7 @@ TEST(components_agree_with_a_singular_value_decomposition) {
 
 TEST(a_batch_shows_in_counts_and_depth_does_not) {
     enum { GENES = 3000, SAMPLES = 20 };
-    g_autoptr(Matrix) matrix = named_matrix(GENES, SAMPLES, NULL);
+    g_autoptr(Matrix) matrix = named_matrix(GENES, SAMPLES, nullptr);
     Random random = random_stream(8, 0);
     for (size_t g = 0; g < GENES; g++) {
         double level = 8 + random_normal(&random), effect = g % 10 ? 0 : random_normal(&random);
@@ -69,7 +69,7 @@ TEST(a_batch_shows_in_counts_and_depth_does_not) {
                 round(depth * exp2(level + batch + 0.2 * random_normal(&random)));
         }
     }
-    g_autofree Overview *overview = overview_of(matrix, (Task){0}, NULL);
+    g_autofree Overview *overview = overview_of(matrix, (Task){}, nullptr);
     assert_int_equal(overview->scale, SCALE_LINEAR);
     assert_int_equal(overview->genes_used, OVERVIEW_GENES);
     double first = overview->samples[0].components[0];
@@ -83,5 +83,5 @@ int main(void) {
         cmocka_unit_test(components_agree_with_a_singular_value_decomposition),
         cmocka_unit_test(a_batch_shows_in_counts_and_depth_does_not),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,7 +13,7 @@ static size_t round_trip(const double *values, size_t count) {
     size_t size = pack_row(values, count, scratch, packed);
     assert_int_equal(packed_size(packed, size, count), size);
     assert_int_equal(packed_size(packed, size - 1, count), 0);
-    unpack_row(packed, NULL, count, back);
+    unpack_row(packed, nullptr, count, back);
     assert_memory_equal(back, values, count * sizeof(double));
     return packed[0];
 }
@@ -41,7 +41,7 @@ TEST(random_rows_come_back_exactly) {
         for (size_t i = 0; i < count; i++) {
             char text[64];
             g_snprintf(text, sizeof text, "%.*f", decimals, size * random_normal(&random));
-            values[i] = random_below(&random, 10) ? g_ascii_strtod(text, NULL) : NAN;
+            values[i] = random_below(&random, 10) ? g_ascii_strtod(text, nullptr) : NAN;
         }
         round_trip(values, count);
     }
@@ -62,5 +62,5 @@ int main(void) {
         cmocka_unit_test(random_rows_come_back_exactly),
         cmocka_unit_test(the_stored_format_stays_as_it_is),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -161,13 +161,13 @@ TEST(storing_fewer_pairs_changes_no_count_and_hardly_a_q_value) {
 TEST(ranges_of_shuffles_merge) {
     Random random = random_stream(3, 0);
     g_auto(Staged) study = changing_study(90, 12, 9, &random);
-    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, NULL);
+    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, nullptr);
     Statistic statistic = fisher_statistic(data->sizes);
     const Shuffles ranges[] = {{5, 0, 100}, {5, 97, 3}, {5, 0, 97}};
     Maxima *maxima[3];
     for (size_t i = 0; i < 3; i++) {
-        maxima[i] = maxima_new(90, 5, NULL);
-        assert_true(maxima_add_shuffles(maxima[i], data, &statistic, ranges[i], (Task){0}, NULL));
+        maxima[i] = maxima_new(90, 5, nullptr);
+        assert_true(maxima_add_shuffles(maxima[i], data, &statistic, ranges[i], (Task){}, nullptr));
     }
     maxima_merge(maxima[1], maxima[2]);
     for (size_t gene = 0; gene < 90; gene++) {
@@ -181,10 +181,10 @@ TEST(ranges_of_shuffles_merge) {
 }
 
 TEST(too_few_permutations_are_refused) {
-    g_autoptr(GError) error = NULL;
-    assert_int_equal(maxima_depth(0.05, 1000, NULL), 50);
-    assert_int_equal(maxima_depth(0.05, 19, NULL), 1);
-    assert_int_equal(maxima_depth(0.29, 99, NULL), 29);
+    g_autoptr(GError) error = nullptr;
+    assert_int_equal(maxima_depth(0.05, 1000, nullptr), 50);
+    assert_int_equal(maxima_depth(0.05, 19, nullptr), 1);
+    assert_int_equal(maxima_depth(0.29, 99, nullptr), 29);
     assert_int_equal(maxima_depth(0.05, 18, &error), 0);
     assert_contains(error->message, "at least 19");
 }
@@ -192,7 +192,7 @@ TEST(too_few_permutations_are_refused) {
 /* Terms: a number, the stage itself, a rare batch, and a sum of the others. */
 static void add_covariates(Design *design, Random *random) {
     design->covariate_count = 4;
-    double(*terms)[SAMPLES] = (void *)(design->covariates = g_new(double, 4 * (size_t)SAMPLES));
+    double (*terms)[SAMPLES] = (void *)(design->covariates = g_new(double, 4 * (size_t)SAMPLES));
     for (size_t s = 0; s < SAMPLES; s++) {
         terms[0][s] = 60 + 10 * random_normal(random);
         terms[1][s] = s < EARLY_SIZE ? 0.1 : 0.7;
@@ -228,14 +228,14 @@ TEST(covariates_give_partial_correlations_and_cost_their_freedom) {
     add_covariates(study.design, &random);
     add_factor(&study, study.design->covariates, 1, 1, &random);
     memcpy(matrix_row(study.matrix, 2), study.design->covariates, SAMPLES * sizeof(double));
-    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, NULL);
+    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, nullptr);
     assert_int_equal(data->sizes[EARLY], EARLY_SIZE - 2);
     assert_int_equal(data->sizes[LATE], LATE_SIZE - 2);
 
     double x[SAMPLES], y[SAMPLES];
     fit_residuals(study.design, matrix_row(study.matrix, 0), x);
     fit_residuals(study.design, matrix_row(study.matrix, 1), y);
-    g_autoptr(Labelling) observed = labelling_observed(data, (Task){0}, NULL);
+    g_autoptr(Labelling) observed = labelling_observed(data, (Task){}, nullptr);
     TwinPair pool = {
         data->pool.values, data->pool.values + SAMPLES - 4, {EARLY_SIZE - 2, LATE_SIZE - 2}};
     for (int stage = 0; stage < STAGES; stage++) {
@@ -250,19 +250,19 @@ TEST(covariates_give_partial_correlations_and_cost_their_freedom) {
 TEST(covariates_that_use_up_a_stage_are_refused) {
     Random random = random_stream(5, 0);
     g_autoptr(Design) design = design_from_sizes((size_t[]){5, SAMPLES - 5}, 2);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     add_covariates(design, &random);
-    assert_false(pair_sizes(design, (size_t[STAGES]){0}, NULL, &error));
+    assert_false(pair_sizes(design, (size_t[STAGES]){}, nullptr, &error));
     assert_string_equal(error_field(error), "covariates");
 }
 
 TEST(a_cancelled_search_fails) {
     Random random = random_stream(6, 0);
     g_auto(Staged) study = noise_study(50, 8, 8, &random);
-    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, NULL);
+    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, nullptr);
     g_autoptr(Control) control = control_new(2);
-    g_autoptr(GError) error = NULL;
-    g_auto(Found) found = {0};
+    g_autoptr(GError) error = nullptr;
+    g_auto(Found) found = {};
     control_cancel(control);
     assert_false(fisher_run(data, &(SearchOptions){1, 100, 10, 0.05, 10}, task_whole(control),
                             &found, &error));
@@ -279,5 +279,5 @@ int main(void) {
         cmocka_unit_test(covariates_that_use_up_a_stage_are_refused),
         cmocka_unit_test(a_cancelled_search_fails),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -43,5 +43,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorting_is_stable_and_complete_at_any_size),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

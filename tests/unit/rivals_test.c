@@ -13,8 +13,8 @@ TEST(ecf_has_its_reference_values) {
                                   {2, 1, 4, 3, 7, 9, 6, 7, 3, 4, 1}};
     g_auto(Staged) study = {design_from_sizes((size_t[]){5, 6}, 2),
                             named_matrix(3, 11, (const double *)values)};
-    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, NULL);
-    g_autoptr(Labelling) labelling = labelling_observed(data, (Task){0}, NULL);
+    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, nullptr);
+    g_autoptr(Labelling) labelling = labelling_observed(data, (Task){}, nullptr);
     EcfStatistic ecf = ecf_statistic(data->sizes);
     Pair pair = labelling_pair(labelling, 0, 1);
     const Moments *x = &pair.moments[0], *y = &pair.moments[1];
@@ -59,11 +59,12 @@ TEST(fisher_and_ecf_keep_the_same_pairs_when_the_stages_swap) {
     for (size_t s = 0; s < 22; s++)
         columns[s] = (s + 9) % 22;
     g_auto(Staged) swapped = {design_from_sizes((size_t[]){13, 9}, 2),
-                              matrix_select(study.matrix, NULL, 0, columns, 22, NULL)};
+                              matrix_select(study.matrix, nullptr, 0, columns, 22, nullptr)};
     double values[2][2];
     for (int order = 0; order < 2; order++) {
-        g_autoptr(PairData) data = study_data(order ? &swapped : &study, CORRELATION_PEARSON, NULL);
-        g_autoptr(Labelling) labelling = labelling_observed(data, (Task){0}, NULL);
+        g_autoptr(PairData) data =
+            study_data(order ? &swapped : &study, CORRELATION_PEARSON, nullptr);
+        g_autoptr(Labelling) labelling = labelling_observed(data, (Task){}, nullptr);
         Pair pair = labelling_pair(labelling, 0, 1);
         Statistic statistics[] = {fisher_statistic(data->sizes), ecf_statistic(data->sizes).base};
         for (int i = 0; i < 2; i++)
@@ -101,7 +102,7 @@ TEST(daga_s_cuts_are_its_null_s_quantiles) {
         DagaStatistic daga = daga_statistic(nulls[n], 0.1);
         double below = 0, above = 0;
         for (int i = 0; i < DRAWS; i++) {
-            Pair pair = {0};
+            Pair pair = {};
             for (int stage = 0; stage < STAGES; stage++)
                 pair.z[stage] = nulls[n].mean[stage] + nulls[n].sd[stage] * random_normal(&random);
             double ratio = pair.z[LATE] / pair.z[EARLY], score;
@@ -121,11 +122,11 @@ TEST(daga_s_cuts_are_its_null_s_quantiles) {
 TEST(daga_fits_its_null_to_all_pairs) {
     Random random = random_stream(5, 0);
     g_auto(Staged) study = noise_study(20, 8, 11, &random);
-    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, NULL);
-    g_auto(Found) found = {0};
+    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, nullptr);
+    g_auto(Found) found = {};
     DagaStatistic daga;
     assert_true(
-        daga_run(data, &(SearchOptions){1, 0, 1, 0.05, 10}, (Task){0}, &found, &daga, NULL));
+        daga_run(data, &(SearchOptions){1, 0, 1, 0.05, 10}, (Task){}, &found, &daga, nullptr));
     for (int stage = 0; stage < STAGES; stage++) {
         double z[190];
         for (size_t a = 0, i = 0; a < 20; a++)
@@ -147,5 +148,5 @@ int main(void) {
         cmocka_unit_test(daga_s_cuts_are_its_null_s_quantiles),
         cmocka_unit_test(daga_fits_its_null_to_all_pairs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

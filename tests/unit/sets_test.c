@@ -9,7 +9,7 @@
 
 static void add_set(GPtrArray *sets, const char *name, const char *members) {
     g_autofree char *with_tabs = g_strdelimit(g_strdup(members), " ", '\t');
-    gene_sets_add(sets, name, NULL, with_tabs);
+    gene_sets_add(sets, name, nullptr, with_tabs);
 }
 
 /* Sets of 2 to `largest` of the genes g0, g1, ... */
@@ -31,7 +31,7 @@ static GArray *items_of(const Item *items, size_t count) {
 
 /* The first five genes are hubs, and each hub's pairs stand together in the ranking. */
 static GArray *pairs_with_hubs(size_t genes, Random *random) {
-    GArray *pairs = items_of(NULL, 0);
+    GArray *pairs = items_of(nullptr, 0);
     for (uint32_t a = 0; a < genes; a++)
         for (uint32_t b = a + 1; b < genes; b++)
             if (random_uniform(random) < (a < 5 ? 0.8 : 0.03))
@@ -50,13 +50,13 @@ TEST(the_hypergeometric_tail_agrees_with_r) {
 }
 
 TEST(enrichment_counts_each_annotated_symbol_once) {
-    g_autoptr(Matrix) matrix = named_matrix(12, 1, NULL);
+    g_autoptr(Matrix) matrix = named_matrix(12, 1, nullptr);
     matrix->genes[10].symbol = "G0";
     g_autoptr(GPtrArray) sets = gene_sets_new();
     add_set(sets, "rest", "g4 g5 g6 g7 g8 g9");
     add_set(sets, "first", "G0 g0 g1 g2 g3 untested");
     add_set(sets, "tiny", "g0");
-    g_autoptr(Annotation) annotation = annotation_new(matrix->genes, 12, sets, NULL);
+    g_autoptr(Annotation) annotation = annotation_new(matrix->genes, 12, sets, nullptr);
     assert_int_equal(annotation->symbol_count, 11);
     assert_int_equal(annotation->annotated_count, 10);
 
@@ -64,7 +64,7 @@ TEST(enrichment_counts_each_annotated_symbol_once) {
     g_autoptr(GPtrArray) lists = g_ptr_array_new();
     for (size_t count = 1; count <= 2; count++) {
         g_ptr_array_add(lists, count == 1 ? chosen : other);
-        g_autoptr(GArray) rows = enrich(annotation, lists, (SetSizes){2, 100}, (Task){0}, NULL);
+        g_autoptr(GArray) rows = enrich(annotation, lists, (SetSizes){2, 100}, (Task){}, nullptr);
         Enriched best = g_array_index(rows, Enriched, 0);
         assert_int_equal(rows->len, 2);
         assert_string_equal(best.set->name, "first");
@@ -76,10 +76,10 @@ TEST(enrichment_counts_each_annotated_symbol_once) {
 }
 
 TEST(sets_of_other_ids_are_refused_with_examples_of_both) {
-    g_autoptr(Matrix) matrix = named_matrix(12, 1, NULL);
+    g_autoptr(Matrix) matrix = named_matrix(12, 1, nullptr);
     g_autoptr(GPtrArray) sets = gene_sets_new();
     add_set(sets, "entrez", "7157 1956");
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     assert_null(annotation_new(matrix->genes, 12, sets, &error));
     assert_contains(error->message, "\"g0\"");
     assert_contains(error->message, "\"7157\"");
@@ -136,14 +136,14 @@ static double plain_pes(const Annotation *annotation, const MatchedSet *set, con
 
 TEST(tpr_and_pes_agree_with_their_plain_definitions) {
     Random random = random_stream(1, 0);
-    g_autoptr(Matrix) matrix = named_matrix(150, 1, NULL);
+    g_autoptr(Matrix) matrix = named_matrix(150, 1, nullptr);
     matrix->genes[2].symbol = matrix->genes[140].symbol = "g1";
     g_autoptr(GPtrArray) sets = random_sets(20, 140, 30, &random);
     add_set(sets, "one symbol twice", "g1 g3");
     g_autoptr(GArray) pairs = pairs_with_hubs(150, &random);
-    g_autoptr(Annotation) annotation = annotation_new(matrix->genes, 150, sets, NULL);
+    g_autoptr(Annotation) annotation = annotation_new(matrix->genes, 150, sets, nullptr);
 
-    double kept[2] = {0}, all[2] = {0};
+    double kept[2] = {}, all[2] = {};
     for (size_t a = 0; a < 150; a++)
         for (size_t b = a + 1; b < 150; b++) {
             double related = plain_related(annotation, a, b);
@@ -155,14 +155,15 @@ TEST(tpr_and_pes_agree_with_their_plain_definitions) {
         kept[related == 1] += !isnan(related);
     }
     Relatedness counted;
-    assert_true(count_related(annotation, 150, pairs, (Task){0}, &counted, NULL));
+    assert_true(count_related(annotation, 150, pairs, (Task){}, &counted, nullptr));
     assert_true(counted.related == kept[1] && counted.unrelated == kept[0]);
     assert_true(counted.undetermined > 0);
     assert_near(counted.background, all[1] / (all[0] + all[1]), 1e-12);
 
     g_autoptr(Control) control = control_new(3);
-    g_autoptr(GArray) one = score_pathways(annotation, pairs, 200, 1, (Task){0}, NULL);
-    g_autoptr(GArray) three = score_pathways(annotation, pairs, 200, 1, task_whole(control), NULL);
+    g_autoptr(GArray) one = score_pathways(annotation, pairs, 200, 1, (Task){}, nullptr);
+    g_autoptr(GArray) three =
+        score_pathways(annotation, pairs, 200, 1, task_whole(control), nullptr);
     assert_memory_equal(one->data, three->data, one->len * sizeof(PathwayScore));
     for (size_t s = 0; s < one->len; s++) {
         PathwayScore score = g_array_index(one, PathwayScore, s);
@@ -172,15 +173,15 @@ TEST(tpr_and_pes_agree_with_their_plain_definitions) {
 
 TEST(pes_is_calibrated_among_hubs_and_finds_a_planted_pathway) {
     Random random = random_stream(2, 0);
-    g_autoptr(Matrix) matrix = named_matrix(300, 1, NULL);
+    g_autoptr(Matrix) matrix = named_matrix(300, 1, nullptr);
     g_autoptr(GPtrArray) sets = random_sets(2000, 300, 80, &random);
     add_set(sets, "planted", "g100 g101 g102 g103 g104 g105 g106 g107");
     g_autoptr(GArray) pairs = pairs_with_hubs(300, &random);
     for (uint32_t a = 100; a < 108; a++)
         for (uint32_t b = a + 1; b < 108; b++)
             g_array_prepend_vals(pairs, &(Item){a, b}, 1);
-    g_autoptr(Annotation) annotation = annotation_new(matrix->genes, 300, sets, NULL);
-    g_autoptr(GArray) scores = score_pathways(annotation, pairs, 4000, 1, (Task){0}, NULL);
+    g_autoptr(Annotation) annotation = annotation_new(matrix->genes, 300, sets, nullptr);
+    g_autoptr(GArray) scores = score_pathways(annotation, pairs, 4000, 1, (Task){}, nullptr);
     assert_string_equal(g_array_index(scores, PathwayScore, 0).set->name, "planted");
     size_t small = 0, above_textbook_cut = 0;
     for (size_t s = 0; s < scores->len; s++) {
@@ -201,5 +202,5 @@ int main(void) {
         cmocka_unit_test(tpr_and_pes_agree_with_their_plain_definitions),
         cmocka_unit_test(pes_is_calibrated_among_hubs_and_finds_a_planted_pathway),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,19 +6,20 @@
 #define STAGED READ "|stage:I,I,II"
 
 TEST(sheets_as_people_save_them_read_like_the_clean_one) {
-    assert_read(STAGED, NULL, MATRIX, "sample\tstage\nc\tII\na\tI\nb\tI\n");
+    assert_read(STAGED, nullptr, MATRIX, "sample\tstage\nc\tII\na\tI\nb\tI\n");
     assert_read(STAGED, "several rows (1): \"c\"", "g,a,b,c\nx,1,2,3\n",
                 "\uFEFFSample ;stage;;\r\n a ; I ;;\r\n;;;\r\nb;I;;\r\nc;II;;\r\nc;ii;;\r\nq;i;;");
-    assert_read(STAGED, NULL, MATRIX, "Our samples, 2020\n\nsample,stage\na,I\nb,I\nc,II\n");
-    assert_read(STAGED, NULL, MATRIX, "Our samples\nwho,stage\na,I\nb,I\nc,II\n");
-    assert_read(STAGED, NULL, MATRIX, "\"stage\"\n\"a\" \"I\"\n\"b\" \"I\"\n\"c\" \"II\"\n");
-    assert_read(STAGED, NULL, MATRIX, ",stage,name\n0,I,a\n1,I,b\n2,II,c\n");
-    assert_read(STAGED, NULL, MATRIX, "#SampleID\tstage\nz\tII\na\tI\nb\tI\nc\tII\n");
-    assert_read(STAGED, NULL, MATRIX, "#Id\tStage\n#1\t1\nSAMPLE_ID\tstage\na\tI\nb\tI\nc\tII\n");
+    assert_read(STAGED, nullptr, MATRIX, "Our samples, 2020\n\nsample,stage\na,I\nb,I\nc,II\n");
+    assert_read(STAGED, nullptr, MATRIX, "Our samples\nwho,stage\na,I\nb,I\nc,II\n");
+    assert_read(STAGED, nullptr, MATRIX, "\"stage\"\n\"a\" \"I\"\n\"b\" \"I\"\n\"c\" \"II\"\n");
+    assert_read(STAGED, nullptr, MATRIX, ",stage,name\n0,I,a\n1,I,b\n2,II,c\n");
+    assert_read(STAGED, nullptr, MATRIX, "#SampleID\tstage\nz\tII\na\tI\nb\tI\nc\tII\n");
+    assert_read(STAGED, nullptr, MATRIX,
+                "#Id\tStage\n#1\t1\nSAMPLE_ID\tstage\na\tI\nb\tI\nc\tII\n");
     assert_read(STAGED, "a column for each sample", MATRIX, "id,c,b,a\nstage,II,I,I\n");
-    assert_read(STAGED "|age:5,6,7", NULL, MATRIX,
+    assert_read(STAGED "|age:5,6,7", nullptr, MATRIX,
                 "Ours, 2020\nwho,stage,age\na,I,5\nb,I,6\nc,II,7\n");
-    assert_read("#1 #2|x 1 2|s:I,II", NULL, "g,#1,#2\nx,1,2\n", "id,s\n#2,II\n#1,I\n");
+    assert_read("#1 #2|x 1 2|s:I,II", nullptr, "g,#1,#2\nx,1,2\n", "id,s\n#2,II\n#1,I\n");
     assert_read(READ "|column 2:I,I,II", "no header", MATRIX, "a,I\nb,I\nc,II\n");
 }
 
@@ -41,14 +42,14 @@ TEST(names_match_loosely_only_where_there_is_no_choice) {
                 "id,s\nA,I\nB,II\nC-1,III\n");
     assert_read("GSM12_a.CEL GSM123_b.CEL|x 1 2|s:I,II", "GEO accession",
                 "g,GSM12_a.CEL,GSM123_b.CEL\nx,1,2\n", "id,s\nGSM123,II\nGSM12,I\n");
-    assert_read("a A|x 1 2|s:I,II", NULL, "g,a,A\nx,1,2\n", "id,s\nA,II\na,I\n");
+    assert_read("a A|x 1 2|s:I,II", nullptr, "g,a,A\nx,1,2\n", "id,s\nA,II\na,I\n");
     assert_read("a.1 b|x 1 2|s:-,III", "have no labels (1): \"a.1\"", "g,a.1,b\nx,1,2\n",
                 "id,s\na-1,I\na+1,II\nb,III\n");
     assert_read("CD4+ b|x 1 2|s:-,II", "no sample of the matrix (1): \"CD4-\"", "g,CD4+,b\nx,1,2\n",
                 "id,s\nCD4-,I\nb,II\n");
-    assert_read("p/S.bam q/S.bam b|x 1 2 3|s:-,-,II", NULL, "g,p/S.bam,q/S.bam,b\nx,1,2,3\n",
+    assert_read("p/S.bam q/S.bam b|x 1 2 3|s:-,-,II", nullptr, "g,p/S.bam,q/S.bam,b\nx,1,2,3\n",
                 "id,s\nS,I\nb,II\n");
-    assert_read("1 2 3|x 4 5 6|s:I,II,III", NULL, "gene,1,2,3\nx,4,5,6\n",
+    assert_read("1 2 3|x 4 5 6|s:I,II,III", nullptr, "gene,1,2,3\nx,4,5,6\n",
                 ",id,s\n1,3,III\n2,1,I\n3,2,II\n");
 }
 
@@ -72,11 +73,11 @@ TEST(barcodes_match_by_sample_or_patient_and_supply_columns) {
 
 static char *default_stage_column(const char *text) {
     static const char *const samples[] = {"TCGA-AA-0001-01", "TCGA-AA-0001-11"};
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     InputFile file = {bytes_file(text, strlen(text)), "s.txt", "samples"};
-    g_autoptr(Sheet) sheet = sheet_read(file, samples, 2, &(ReadOptions){0}, NULL, &error);
-    const SheetColumn *column = NULL;
-    assert_ok(sheet && sheet_stage_column(sheet, NULL, &column, &error), error);
+    g_autoptr(Sheet) sheet = sheet_read(file, samples, 2, &(ReadOptions){}, nullptr, &error);
+    const SheetColumn *column = nullptr;
+    assert_ok(sheet && sheet_stage_column(sheet, nullptr, &column, &error), error);
     return g_strdup(column ? column->name : "none");
 }
 
@@ -110,9 +111,9 @@ TEST(unusable_sheets_are_refused) {
 
 TEST(cls_labels_go_by_position) {
     assert_read(STAGED, "by position", MATRIX, "3 2 1\n# I II\n0 0 1\n");
-    assert_read(STAGED, NULL, MATRIX, "3\t2\t1\r\n#I II\r\n1\t1\t2\r\n");
-    assert_read(STAGED, NULL, MATRIX, "3 2 1\n# II I\nI I\nII\n");
-    assert_read(STAGED, NULL, MATRIX, "3 2 1\n# I II\nu u v\n");
+    assert_read(STAGED, nullptr, MATRIX, "3\t2\t1\r\n#I II\r\n1\t1\t2\r\n");
+    assert_read(STAGED, nullptr, MATRIX, "3 2 1\n# II I\nI I\nII\n");
+    assert_read(STAGED, nullptr, MATRIX, "3 2 1\n# I II\nu u v\n");
     assert_refused("not certain which class \"1\"", MATRIX, "3 2 1\n# I II\n1 1 0\n");
     assert_refused("there are 2 labels", MATRIX, "2 2 1\n# I II\n0 1\n");
 }
@@ -128,15 +129,15 @@ TEST(cls_labels_go_by_position) {
 
 TEST(geo_annotation_is_read_by_key) {
     const char *series = SERIES "\"p\"\t1\tnull\n" SERIES_END;
-    assert_read("GSM1 GSM2|p 1 nan|title:one,two|" SERIES_COLUMNS, NULL, series);
-    assert_read("two one|x 1 2|geo_accession:GSM2,GSM1|age:-,50|Stage:II,I|sex:-,f", NULL,
+    assert_read("GSM1 GSM2|p 1 nan|title:one,two|" SERIES_COLUMNS, nullptr, series);
+    assert_read("two one|x 1 2|geo_accession:GSM2,GSM1|age:-,50|Stage:II,I|sex:-,f", nullptr,
                 "g,two,one\nx,1,2\n", SERIES SERIES_END);
     assert_read("GSM1 GSM2|p 1 nan|stage:A,B|title:one,two|age:50,-|sex:f,-", "by their titles",
                 series, "id,stage\ntwo,B\none,A\n");
     assert_read("GSM1 GSM2|p 1 nan|group:A,B", "replaces", series, "id,group\nGSM1,A\nGSM2,B\n");
     assert_refused("table of values is empty", SERIES SERIES_END);
     assert_refused("is cut off", SERIES "p\t1\t2\n");
-    assert_read("GSM1 GSM2|p=TP53 1 2|disease state:-,tumor", NULL,
+    assert_read("GSM1 GSM2|p=TP53 1 2|disease state:-,tumor", nullptr,
                 "^DATASET = GDS1\n^SUBSET = 1\n!subset_description = tumor\n"
                 "!subset_sample_id = GSM2\n!subset_type = disease state\n#GSM1 = \"x\n"
                 "!dataset_table_begin\nID_REF\tIDENTIFIER\tGSM1\tGSM2\tGene symbol\tScore\n"
@@ -145,12 +146,12 @@ TEST(geo_annotation_is_read_by_key) {
 }
 
 TEST(gct_and_res_keep_to_their_stated_sizes) {
-    assert_read("a Mean|ENSG1=TP53 1 2", NULL,
+    assert_read("a Mean|ENSG1=TP53 1 2", nullptr,
                 "#1.2\t\t\n1\t2\nName\tDescription\ta\tMean\nENSG1\tTP53\t1\t2\n");
-    assert_read("a b|ENSG1=TP53 1 2|stage:I,-", NULL,
+    assert_read("a b|ENSG1=TP53 1 2|stage:I,-", nullptr,
                 "#1.3\n1\t2\t2\t1\nid\tName\tDescription\ta\tb\nstage\tna\tna\tI\t-666\n"
                 "0\tENSG1\tTP53\t1\t2\n");
-    assert_read("a b|p 1 2", NULL, "Description\tAccession\ta\t\tb\n\n1\nx y\tp\t1\tP\t2\tA\n");
+    assert_read("a b|p 1 2", nullptr, "Description\tAccession\ta\t\tb\n\n1\nx y\tp\t1\tP\t2\tA\n");
     assert_refused("says that it has 2 rows, but has 1",
                    "#1.2\n2\t1\nName\tDescription\ta\nx\tna\t1\n");
     assert_refused("promises 2 samples", "#1.2\n1\t2\nName\tDescription\ta\nx\tna\t1\n");
@@ -160,10 +161,11 @@ TEST(a_genes_file_supplies_symbols) {
     const char *matrix = "g,a\nENSG01.5,1\np2,2\n", *named = "a|ENSG01.5=TP53 1|p2 2";
     assert_read(named, "a symbol for 1 of the 2", matrix,
                 .genes = "gene\tsymbol\np2\t\nENSG01\tTP53\n");
-    assert_read(named, NULL, matrix, .genes = "Gene name,Gene stable ID\nTP53,ENSG01\n");
-    assert_read(named, NULL, matrix, .genes = "ENSG01\tTP53\tGene Expression\n");
-    assert_read(named, NULL, matrix, .genes = "#id\tgene\tchrom\nq\tMYC\t8\nENSG01.5\tTP53\t17\n");
-    assert_read(named, NULL, matrix,
+    assert_read(named, nullptr, matrix, .genes = "Gene name,Gene stable ID\nTP53,ENSG01\n");
+    assert_read(named, nullptr, matrix, .genes = "ENSG01\tTP53\tGene Expression\n");
+    assert_read(named, nullptr, matrix,
+                .genes = "#id\tgene\tchrom\nq\tMYC\t8\nENSG01.5\tTP53\t17\n");
+    assert_read(named, nullptr, matrix,
                 .genes =
                     "^PLATFORM = GPL1\n!Platform_title = x\n#ID = probe\n!platform_table_begin\n"
                     "ID\tGene Title\tGene Symbol\nENSG01\t\"p53\tTP53\np2\n!platform_table_end\n");
@@ -174,11 +176,11 @@ TEST(a_genes_file_supplies_symbols) {
 
 static GPtrArray *sets_of(const char *text, GError **error) {
     InputFile file = {bytes_file(text, strlen(text)), "sets.gmt", "file"};
-    return gmt_read(file, &(ReadOptions){0}, NULL, error);
+    return gmt_read(file, &(ReadOptions){}, nullptr, error);
 }
 
 TEST(gene_sets_are_read_from_gmt) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GPtrArray) sets =
         sets_of("\uFEFFA\t\"odd, one\tTP53\t MYC \t\tTP53\t\r\n\r\nempty\tx\r\nA\t\tKRAS", &error);
     assert_ok(sets, error);
@@ -207,5 +209,5 @@ int main(void) {
         cmocka_unit_test(a_genes_file_supplies_symbols),
         cmocka_unit_test(gene_sets_are_read_from_gmt),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -49,24 +49,24 @@ TEST(tail_density_and_bar_agree_with_each_other_and_with_draws) {
 
 TEST(a_p_value_is_never_zero) {
     assert_true(null_tail(&(Null){0, 0.01, 0.0001}, GAIN, 0.15, 48) > 0);
-    assert_true(null_tail(&(Null){0}, LOSS, 0.15, 3) > 0);
+    assert_true(null_tail(&(Null){}, LOSS, 0.15, 3) > 0);
 }
 
 static Staged planted_study(size_t genes, GHashTable *truth) {
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     g_autoptr(GArray) planted =
-        simulate_study(&(Simulation){MODEL_SIG, 2, 50, genes, 1}, &study, NULL);
+        simulate_study(&(Simulation){MODEL_SIG, 2, 50, genes, 1}, &study, nullptr);
     for (size_t i = 0; truth && i < planted->len; i++) {
         const Planted *pair = &g_array_index(planted, Planted, i);
-        g_hash_table_add(truth, g_strjoin(" ", pair->gene, pair->partner, pair->effect, NULL));
+        g_hash_table_add(truth, g_strjoin(" ", pair->gene, pair->partner, pair->effect, nullptr));
     }
     const char **labels = sheet_find(study.sheet, "stage")->cells;
-    g_autofree char *stages = g_strjoin(",", labels[0], labels[99], NULL);
-    return stage_study(&study, stages, NULL);
+    g_autofree char *stages = g_strjoin(",", labels[0], labels[99], nullptr);
+    return stage_study(&study, stages, nullptr);
 }
 
 TEST(planted_pairs_are_found) {
-    g_autoptr(GHashTable) truth = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) truth = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     g_auto(Staged) study = planted_study(1000, truth);
     g_auto(Found) found = run_pairs(&study, (PairJob){SIG, {1, 199, 30}, .threads = 2});
     size_t significant = ranking_significant(found.ranking, 0.1), planted = 0;
@@ -74,7 +74,7 @@ TEST(planted_pairs_are_found) {
         const Kept *kept = &found.ranking->pairs[i];
         const Gene *genes = study.matrix->genes;
         g_autofree char *key = g_strjoin(" ", genes[kept->a].name, genes[kept->b].name,
-                                         kept->direction == GAIN ? "gain" : "loss", NULL);
+                                         kept->direction == GAIN ? "gain" : "loss", nullptr);
         planted += g_hash_table_contains(truth, key);
     }
     assert_int_equal(g_hash_table_size(truth), 760);
@@ -96,14 +96,14 @@ static void result_clear(Result *result) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
 
 static Result run_sig(const Staged *study, SigOptions options) {
-    Result result = {study_data(study, CORRELATION_PEARSON, NULL)};
-    assert_true(sig_run(result.data, &options, &(SearchOptions){1, 99, 20, 0.05, 100000}, (Task){0},
-                        &result.found, &result.nulls, NULL));
+    Result result = {study_data(study, CORRELATION_PEARSON, nullptr)};
+    assert_true(sig_run(result.data, &options, &(SearchOptions){1, 99, 20, 0.05, 100000}, (Task){},
+                        &result.found, &result.nulls, nullptr));
     return result;
 }
 
 TEST(one_direction_keeps_that_direction_s_pairs) {
-    g_auto(Staged) study = planted_study(200, NULL);
+    g_auto(Staged) study = planted_study(200, nullptr);
     g_auto(Result) both = run_sig(&study, (SigOptions){1, NAN});
     g_auto(Result) gain = run_sig(&study, (SigOptions){1, NAN, .directions = DIRECTIONS_GAIN});
     g_auto(Result) loss = run_sig(&study, (SigOptions){1, NAN, .directions = DIRECTIONS_LOSS});
@@ -139,13 +139,14 @@ TEST(the_paper_s_selection_keeps_the_pairs_with_both_p_values_below_alpha) {
 }
 
 TEST(singh_s_study_has_its_reference_pairs) {
-    g_auto(Staged) study = shared_staged("singh2002_prostate", "normal,tumor", NULL);
+    g_auto(Staged) study = shared_staged("singh2002_prostate", "normal,tumor", nullptr);
     Preparation preparation = {.min_cpm = 1, .max_missing = 0.6};
-    assert_true(prepare_for_pairs(study.matrix, study.design, &preparation, (Task){0}, NULL, NULL));
+    assert_true(
+        prepare_for_pairs(study.matrix, study.design, &preparation, (Task){}, nullptr, nullptr));
     assert_int_equal(study.matrix->gene_count, 12109);
-    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, NULL);
-    g_autoptr(Labelling) labelling = labelling_observed(data, (Task){0}, NULL);
-    SigStatistic sig = sig_statistic(data->sizes, 1, NULL);
+    g_autoptr(PairData) data = study_data(&study, CORRELATION_PEARSON, nullptr);
+    g_autoptr(Labelling) labelling = labelling_observed(data, (Task){}, nullptr);
+    SigStatistic sig = sig_statistic(data->sizes, 1, nullptr);
     const char *names[][2] = {{"36203_at", "1081_at"}, {"40501_s_at", "36174_at"}};
     const double expected[][3] = {{0.028106, 0.858488, 8.82712}, {0.905203, 0.140115, 10.5021}};
     for (Direction d = GAIN; d <= LOSS; d++) {
@@ -165,12 +166,12 @@ static Progression judge(const Result *result, size_t top, size_t permutations, 
     Progression progression;
     assert_true(progression_run(result->data, &(Rule){&sig.base, result->found.bars},
                                 result->found.ranking->pairs, top, 1, permutations,
-                                task_whole(control), &progression, NULL));
+                                task_whole(control), &progression, nullptr));
     return progression;
 }
 
 TEST(planted_pairs_have_high_progression_scores) {
-    g_auto(Staged) study = planted_study(700, NULL);
+    g_auto(Staged) study = planted_study(700, nullptr);
     g_auto(Result) result = run_sig(&study, (SigOptions){1, NAN});
     g_auto(Progression) one = judge(&result, 100, 99, 1);
     g_auto(Progression) two = judge(&result, 100, 99, 2);
@@ -222,5 +223,5 @@ int main(void) {
         cmocka_unit_test(planted_pairs_have_high_progression_scores),
         cmocka_unit_test(progression_p_values_are_calibrated),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,9 +12,9 @@ static const double *stage_values(const Study *study, const char *gene, size_t f
 TEST(the_bsm_model_plants_each_switching_profile_equally) {
     const size_t positives[] = {60, 180, 200}, profiles[] = {2, 6, 12};
     for (size_t stages = 2; stages <= 4; stages++) {
-        g_auto(Study) study = {0};
+        g_auto(Study) study = {};
         g_autoptr(GArray) truth =
-            simulate_study(&(Simulation){MODEL_BSM, stages, 50, 5000, 1}, &study, NULL);
+            simulate_study(&(Simulation){MODEL_BSM, stages, 50, 5000, 1}, &study, nullptr);
         assert_int_equal(truth->len, positives[stages - 2]);
         g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
         for (size_t i = 0; i < truth->len; i++) {
@@ -36,9 +36,9 @@ TEST(the_bsm_model_plants_each_switching_profile_equally) {
 }
 
 TEST(the_sig_model_correlates_its_pairs_in_one_stage) {
-    g_auto(Study) study = {0};
+    g_auto(Study) study = {};
     g_autoptr(GArray) truth =
-        simulate_study(&(Simulation){MODEL_SIG, 2, 400, 1000, 1}, &study, NULL);
+        simulate_study(&(Simulation){MODEL_SIG, 2, 400, 1000, 1}, &study, nullptr);
     assert_int_equal(truth->len, 760);
     size_t gains = 0, shifted = 0;
     for (size_t i = 0; i < truth->len; i++) {
@@ -63,10 +63,10 @@ TEST(every_small_size_works_and_repeats) {
     for (Model model = MODEL_BSM; model <= MODEL_MIXED; model++)
         for (size_t genes = 10; genes < 520; genes += 9) {
             Simulation simulation = {model, model == MODEL_SIG ? 2 : 2 + genes % 11, 4, genes, 7};
-            g_auto(Study) first = {0};
-            g_auto(Study) second = {0};
-            g_autoptr(GArray) truth = simulate_study(&simulation, &first, NULL);
-            g_array_unref(simulate_study(&simulation, &second, NULL));
+            g_auto(Study) first = {};
+            g_auto(Study) second = {};
+            g_autoptr(GArray) truth = simulate_study(&simulation, &first, nullptr);
+            g_array_unref(simulate_study(&simulation, &second, nullptr));
             assert_true(truth->len >= 2);
             assert_memory_equal(first.matrix->values, second.matrix->values,
                                 genes * first.matrix->sample_count * sizeof(double));
@@ -84,8 +84,8 @@ TEST(impossible_sizes_are_refused) {
                  {{MODEL_SIG, 2, 3, 100}, "samples_per_stage"},
                  {{MODEL_BSM, 2, 10, 5}, "gene_count"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(Study) study = {0};
-        g_autoptr(GError) error = NULL;
+        g_auto(Study) study = {};
+        g_autoptr(GError) error = nullptr;
         assert_null(simulate_study(&cases[i].simulation, &study, &error));
         assert_string_equal(error_field(error), cases[i].field);
     }
@@ -98,5 +98,5 @@ int main(void) {
         cmocka_unit_test(every_small_size_works_and_repeats),
         cmocka_unit_test(impossible_sizes_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -46,13 +46,14 @@ TEST(a_workbook_can_be_the_sample_sheet) {
                      "<row>" NUMBER(7) NUMBER(1.1000000000000001) "<c t='b'><v>1</v></c></row>"
                                                                   "<row>" TEXT("b")
                                                                       TEXT("II") "</row>";
-    assert_read("007 b|x 1 2|stage:1.1,II|dead:TRUE,-", NULL, "g,007,b\nx,1,2\n",
+    assert_read("007 b|x 1 2|stage:1.1,II|dead:TRUE,-", nullptr, "g,007,b\nx,1,2\n",
                 .samples_path = worksheet(rows), .options.worksheet = "data");
 }
 
 TEST(worksheets_are_chosen_by_name_or_number) {
     assert_read("a b|x 1 2", "\"data\" was read", .matrix_path = worksheet(HEADER ROW));
-    assert_read("a b|x 1 2", NULL, .matrix_path = worksheet(HEADER ROW), .options.worksheet = "2");
+    assert_read("a b|x 1 2", nullptr, .matrix_path = worksheet(HEADER ROW),
+                .options.worksheet = "2");
     assert_refused("Choose another worksheet with `sheet`", .matrix_path = worksheet(HEADER ROW),
                    .options.worksheet = "EMPTY");
     assert_refused("no worksheet \"3\". It has \"empty\", \"data\"",
@@ -78,10 +79,10 @@ TEST(workbook_bombs_are_refused) {
     g_autofree char *filler = g_strnfill(1 << 22, ' ');
     assert_refused("too large matrix: m.txt unpacks", .matrix_path = worksheet(filler),
                    .options.limits.unpacked_bytes = 1 << 20);
-    g_autofree char *tag = g_strconcat("<row", filler, "/>", NULL);
+    g_autofree char *tag = g_strconcat("<row", filler, "/>", nullptr);
     assert_refused("a tag has no end", .matrix_path = worksheet(tag));
     g_autofree char *string = g_strdup_printf("<si><t>%.100000s</t></si>", filler);
-    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(GString) rows = g_string_new(nullptr);
     for (int i = 0; i < 1000; i++)
         g_string_append(rows, "<row><c t='s'><v>0</v></c></row>");
     assert_refused("too large", .matrix_path = workbook((WorkbookParts){rows->str, string}));
@@ -91,14 +92,14 @@ static const Column columns[] = {
     {"gene", COLUMN_GENE}, {"profile", COLUMN_PROFILE}, {"r", COLUMN_NUMBER}};
 
 static void assert_exported(ExportFormat format, const char *gene, double r, const char *expected) {
-    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GString) out = g_string_new(nullptr);
     export_row(out, format, columns, 3, (Cell[]){{gene}, {"-1.0"}, number_cell(r)});
     assert_string_equal(out->str, expected);
 }
 
 TEST(no_exported_text_runs_as_a_formula) {
     assert_exported(EXPORT_TSV, "HLA-A", -0.5, "HLA-A\t-1.0\t-0.5\n");
-    assert_exported(EXPORT_TSV, NULL, NAN, "\t-1.0\t\n");
+    assert_exported(EXPORT_TSV, nullptr, NAN, "\t-1.0\t\n");
     assert_exported(EXPORT_TSV, "=1+1", -INFINITY, "'=1+1\t-1.0\t-Inf\n");
     assert_exported(EXPORT_TSV, " +A1", 1e-7, "' +A1\t-1.0\t1e-07\n");
     assert_exported(EXPORT_TSV, "\"=A1\"", 1, "\"\"\"'=A1\"\"\"\t-1.0\t1\n");
@@ -113,30 +114,30 @@ typedef struct {
     Cell cells[3];
 } Rows;
 
-static const Cell *next_row(void *source, G_GNUC_UNUSED GError **error) {
+static const Cell *next_row(void *source, [[maybe_unused]] GError **error) {
     Rows *rows = source;
     rows->cells[2].number = -(double)++rows->given;
-    return rows->given <= rows->count ? rows->cells : NULL;
+    return rows->given <= rows->count ? rows->cells : nullptr;
 }
 
 static void count_element(void *counts, const char *element, const char **attributes,
-                          G_GNUC_UNUSED GError **error) {
+                          [[maybe_unused]] GError **error) {
     ((size_t *)counts)[0] += strcmp(element, "f") == 0;
     ((size_t *)counts)[1] += strcmp(xml_attribute(attributes, "t"), "inlineStr") == 0;
 }
 
 static char *exported_workbook(const Column *chosen, size_t column_count, Rows rows) {
-    g_autoptr(GError) error = NULL;
-    char *path = NULL;
-    close(g_file_open_tmp("export-XXXXXX", &path, NULL));
+    g_autoptr(GError) error = nullptr;
+    char *path = nullptr;
+    close(g_file_open_tmp("export-XXXXXX", &path, nullptr));
     assert_ok(export_workbook(path, "a/b", chosen, column_count, next_row, &rows, &error), error);
     return path;
 }
 
 TEST(exported_workbooks_keep_text_as_text) {
     g_autofree char *path = exported_workbook(columns, 3, (Rows){0, 2, {{"=SEPT2"}, {"1.0"}}});
-    size_t counts[2] = {0};
-    g_autoptr(GError) error = NULL;
+    size_t counts[2] = {};
+    g_autoptr(GError) error = nullptr;
     g_autoptr(XmlPart) part =
         xml_part_open((InputFile){path, "x"}, "xl/worksheets/sheet1.xml", G_MAXSIZE,
                       (XmlHandlers){count_element}, counts, &error);
@@ -144,26 +145,26 @@ TEST(exported_workbooks_keep_text_as_text) {
     }
     assert_int_equal(counts[0], 0);
     assert_int_equal(counts[1], 3 + 2 * 2);
-    assert_read("profile r|=SEPT2 1 -1|=SEPT2~2(=SEPT2) 1 -2", NULL, .matrix_path = path);
+    assert_read("profile r|=SEPT2 1 -1|=SEPT2~2(=SEPT2) 1 -2", nullptr, .matrix_path = path);
     g_remove(path);
 }
 
 TEST(rows_past_a_worksheet_go_on_the_next) {
     static const Column named[] = {{"gene", COLUMN_GENE}, {"b", COLUMN_TEXT}, {"r", COLUMN_NUMBER}};
     g_autofree char *path = exported_workbook(named, 3, (Rows){0, 1048576});
-    assert_read("b r|unnamed nan -1048576", NULL, .matrix_path = path,
+    assert_read("b r|unnamed nan -1048576", nullptr, .matrix_path = path,
                 .options.worksheet = "a_b 2");
     g_remove(path);
 }
 
 TEST(every_short_text_comes_back_from_its_export) {
     const char alphabet[] = "a'= \",\t\n";
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (int number = 0; number < 1 << 15; number++) {
-        char gene[6] = {0};
+        char gene[6] = {};
         for (int i = 0, rest = number; i == 0 || rest; i++, rest /= 8)
             gene[i] = alphabet[rest % 8];
-        g_autoptr(GString) out = g_string_new(NULL);
+        g_autoptr(GString) out = g_string_new(nullptr);
         export_row(out, EXPORT_TSV, columns, 2, (Cell[]){{gene}, {"next"}});
         assert_string_equal(export_read_cell(out->str, out->str + out->len, text), "\tnext\n");
         assert_string_equal(text->str, gene);
@@ -182,5 +183,5 @@ int main(void) {
         cmocka_unit_test(exported_workbooks_keep_text_as_text),
         cmocka_unit_test(rows_past_a_worksheet_go_on_the_next),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -28,21 +28,21 @@ static void add_cells(Sheet *sheet, const char *name, const char *cells) {
     g_auto(GStrv) texts = g_strsplit(cells, ",", -1);
     for (size_t s = 0; s < sheet->sample_count; s++) {
         const char *text = texts[s % g_strv_length(texts)];
-        sheet_set(sheet, column, s, *text ? text : NULL);
+        sheet_set(sheet, column, s, *text ? text : nullptr);
     }
 }
 
 static Cohort *cohort_of(const Sheet *sheet, bool with_age) {
     CohortRequest request = {"time", "event",
-                             .covariates = (const char *[]){with_age ? "age" : NULL, NULL}};
-    g_autoptr(GError) error = NULL;
-    Cohort *cohort = cohort_new(sheet, &request, NULL, &error);
+                             .covariates = (const char *[]){with_age ? "age" : nullptr, nullptr}};
+    g_autoptr(GError) error = nullptr;
+    Cohort *cohort = cohort_new(sheet, &request, nullptr, &error);
     assert_ok(cohort, error);
     return cohort;
 }
 
-static GArray *first_rows(void *count, G_GNUC_UNUSED const bool *held_out, G_GNUC_UNUSED Task task,
-                          G_GNUC_UNUSED GError **error) {
+static GArray *first_rows(void *count, [[maybe_unused]] const bool *held_out,
+                          [[maybe_unused]] Task task, [[maybe_unused]] GError **error) {
     GArray *rows = g_array_new(false, false, sizeof(size_t));
     for (size_t row = 0; row < *(size_t *)count; row++)
         g_array_append_val(rows, row);
@@ -63,10 +63,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
 static Survival *analyse(const Trial *trial, size_t genes, bool with_age, SurvivalOptions options,
                          int threads) {
     g_autoptr(Cohort) cohort = cohort_of(trial->sheet, with_age);
-    g_autoptr(Matrix) matrix = matrix_select(trial->matrix, NULL, 0, cohort->design->columns,
-                                             cohort->outcomes.count, NULL);
+    g_autoptr(Matrix) matrix = matrix_select(trial->matrix, nullptr, 0, cohort->design->columns,
+                                             cohort->outcomes.count, nullptr);
     g_autoptr(Control) control = control_new(threads);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     Survival *result = survival_analyse(matrix, cohort, (GeneChooser){first_rows, &genes}, &options,
                                         task_whole(control), &error);
     assert_ok(result, error);
@@ -76,7 +76,7 @@ static Survival *analyse(const Trial *trial, size_t genes, bool with_age, Surviv
 static Trial trial_from_r(void) {
     g_autoptr(Matrix) table = fixture("survival_patients");
     size_t count = table->gene_count, width = table->sample_count;
-    Trial trial = {named_matrix(width - 3, count, NULL), sheet_of(count)};
+    Trial trial = {named_matrix(width - 3, count, nullptr), sheet_of(count)};
     for (size_t column = 0; column < 3; column++)
         add_numbers(trial.sheet, table->samples[column], table->values + column, width);
     for (size_t gene = 0; gene < width - 3; gene++)
@@ -88,7 +88,7 @@ static Trial trial_from_r(void) {
 /* The genes share a factor, and follow age. The hazard follows either by the given weights. */
 static Trial simulate_trial(size_t genes, double by_factor, double by_age, uint64_t seed) {
     enum { COUNT = 60 };
-    Trial trial = {named_matrix(genes, COUNT, NULL), sheet_of(COUNT)};
+    Trial trial = {named_matrix(genes, COUNT, nullptr), sheet_of(COUNT)};
     Random random = random_stream(seed, 77);
     double times[COUNT], events[COUNT], ages[COUNT];
     for (size_t s = 0; s < COUNT; s++) {
@@ -185,8 +185,9 @@ static Cohort *read_cohort(const char *times, const char *heading, const char *e
     g_autoptr(Sheet) sheet = sheet_of(24);
     add_cells(sheet, "time", times);
     add_cells(sheet, heading, events);
-    CohortRequest request = {"time", heading, .event_values = (const char *[]){event_value, NULL}};
-    return cohort_new(sheet, &request, NULL, error);
+    CohortRequest request = {"time", heading,
+                             .event_values = (const char *[]){event_value, nullptr}};
+    return cohort_new(sheet, &request, nullptr, error);
 }
 
 TEST(events_are_read_as_clinical_tables_spell_them) {
@@ -204,7 +205,7 @@ TEST(events_are_read_as_clinical_tables_spell_them) {
         {"DOD,NED,AWD,n/a", "dod"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         g_autoptr(Cohort) cohort =
             read_cohort("1,2,3.5,4", "status", spellings[i][0], spellings[i][1], &error);
         assert_ok(cohort, error);
@@ -216,17 +217,17 @@ TEST(events_are_read_as_clinical_tables_spell_them) {
 
 TEST(ambiguous_outcomes_are_refused) {
     const char *const cases[][5] = {
-        {"1,2", "status", "1,2", NULL, "holds \"1\""},
-        {"1,2", "censored", "1,0", NULL, "either may mean an event"},
-        {"1,2", "is_alive", "yes,no", NULL, "either may mean an event"},
+        {"1,2", "status", "1,2", nullptr, "holds \"1\""},
+        {"1,2", "censored", "1,0", nullptr, "either may mean an event"},
+        {"1,2", "is_alive", "yes,no", nullptr, "either may mean an event"},
         {"1,2", "status", "dead,alive", "died", "not \"died\""},
-        {"1,-2", "status", "1,0", NULL, "\"s001\" has \"-2\""},
-        {"1,>60", "status", "1,0", NULL, "no length of time"},
-        {"1,", "status", "dead,alive", NULL, "last follow-up"},
-        {"1,2", "status", "0,0", NULL, "0 of them an event"},
+        {"1,-2", "status", "1,0", nullptr, "\"s001\" has \"-2\""},
+        {"1,>60", "status", "1,0", nullptr, "no length of time"},
+        {"1,", "status", "dead,alive", nullptr, "last follow-up"},
+        {"1,2", "status", "0,0", nullptr, "0 of them an event"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         assert_null(read_cohort(cases[i][0], cases[i][1], cases[i][2], cases[i][3], &error));
         assert_contains(error->message, cases[i][4]);
     }
@@ -237,8 +238,8 @@ TEST(a_patient_counts_once) {
     add_cells(sheet, "time", "1,2,3");
     add_cells(sheet, "event", "1,0");
     add_cells(sheet, "Patient ID", "a,b,c,d,e,f,g,h,i,j,k,l");
-    g_autoptr(GError) error = NULL;
-    assert_null(cohort_new(sheet, &(CohortRequest){"time", "event"}, NULL, &error));
+    g_autoptr(GError) error = nullptr;
+    assert_null(cohort_new(sheet, &(CohortRequest){"time", "event"}, nullptr, &error));
     assert_contains(error->message, "Patient \"a\" has the samples \"s000\" and \"s012\"");
 }
 
@@ -254,5 +255,5 @@ int main(void) {
         cmocka_unit_test(ambiguous_outcomes_are_refused),
         cmocka_unit_test(a_patient_counts_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
