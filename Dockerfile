@@ -1,9 +1,13 @@
 ARG BASE=debian:bookworm-slim
+ARG MICROMAMBA=mambaorg/micromamba:2
+
+FROM ${MICROMAMBA} AS micromamba
 
 FROM ${BASE} AS build
+COPY --from=micromamba /bin/micromamba /usr/local/bin/
 WORKDIR /source
-COPY scripts/deps scripts/
-RUN scripts/deps build
+COPY scripts/deps scripts/toolchain scripts/
+RUN scripts/deps build && scripts/toolchain
 COPY . .
 RUN make CFLAGS=-O2 && packaging/rootfs build/oncostage /image
 

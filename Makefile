@@ -15,6 +15,10 @@ BUILD := build$(if $(SANITIZE),/$(SANITIZE))
 PROGRAM := $(BUILD)/oncostage
 PARALLEL := $(MAKE) --no-print-directory -j$(shell nproc)
 
+# Where scripts/toolchain has had to install GCC and Node.js.
+export PATH := $(CURDIR)/build/toolchain/bin:$(PATH)
+CC = gcc
+
 LIBRARIES := glib-2.0 libmicrohttpd gnutls jansson sqlite3 openblas zlib libarchive expat xlsxwriter
 CFLAGS ?= -O2 -g
 SANITIZE_address := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -46,11 +50,13 @@ C_FILES := $(call sources,core server tests,*.[ch])
 .DELETE_ON_ERROR:
 
 all:
+	@scripts/toolchain
 	@$(PARALLEL) program
 program: $(PROGRAM)
 
 deps:
 	@scripts/deps build
+	@scripts/toolchain
 
 run: deps
 	@$(PARALLEL) program
@@ -98,8 +104,8 @@ install: deps
 uninstall:
 	rm -rf $(addprefix "$(DESTDIR)$(PREFIX)"/,$(INSTALLED))
 
-deb:
-	@scripts/deps build deb
+deb: deps
+	@scripts/deps deb
 	@$(PARALLEL) program
 	@packaging/deb $(PROGRAM) build
 
@@ -131,20 +137,20 @@ test-c:
 	@$(PARALLEL) $(PROGRAM) $(UNIT_TESTS) $(API_TESTS)
 	@$(MAKE) --no-print-directory test-unit test-api
 
-test-slurm:
-	@scripts/deps build test slurm
+test-slurm: deps
+	@scripts/deps test slurm
 	@$(PARALLEL) $(PROGRAM) $(BUILD)/tests/slurm/slurm_test
 	G_SLICE=always-malloc ONCOSTAGE_PROGRAM=$(PROGRAM) tests/slurm/with-slurm $(BUILD)/tests/slurm/slurm_test
 
-test-arm:
-	@scripts/deps build arm
+test-arm: deps
+	@scripts/deps arm
 	tests/arm/run
 
 test-browser: $(PROGRAM)
 	cd web && ONCOSTAGE_PROGRAM=$(abspath $(PROGRAM)) npm test
 
-test:
-	@scripts/deps build test
+test: deps
+	@scripts/deps test
 	@$(MAKE) --no-print-directory test-c
 	@$(MAKE) --no-print-directory test-browser
 	@$(MAKE) --no-print-directory test-c SANITIZE=address
@@ -168,8 +174,8 @@ fuzz-%: $(BUILD)/%_fuzz
 		{ tail -n 60 $<.log; exit 1; }
 	@echo "  FUZZ $*: $$(tail -n 1 $<.log)"
 
-fuzz:
-	@scripts/deps build fuzz
+fuzz: deps
+	@scripts/deps fuzz
 	@$(PARALLEL) -k CC=clang-22 SANITIZE=fuzz $(addprefix fuzz-,$(FUZZ))
 
 # Linters
@@ -189,21 +195,21 @@ lint-c: $(TIDIED)
 lint-web: web/node_modules/.package-lock.json
 	cd web && npm run --silent lint
 
-lint:
-	@scripts/deps build test lint
+lint: deps
+	@scripts/deps test lint
 	@$(PARALLEL) -k lint-c lint-web
 	flake8 tests
 
 format:
 	clang-format-22 -i $(C_FILES)
 
-bench:
-	@scripts/deps build test bench
+bench: deps
+	@scripts/deps test bench
 	@$(PARALLEL) program
 	/usr/bin/python3 tests/bench/run.py $(BENCH)
 
-reproduce:
-	@scripts/deps build reproduce
+reproduce: deps
+	@scripts/deps reproduce
 	@$(PARALLEL) program
 	/usr/bin/python3 tests/reproduce/run.py $(REPRODUCE)
 

@@ -101,6 +101,8 @@ test("SIG goes from upload to a downloaded pair and network", async (context) =>
   const drawn = (await downloadFigure(page, "SVG")).text;
   await gene.hover();
   const { x, y, width, height } = await gene.boundingBox();
+  const tip = await page.locator(".tooltip").boundingBox();
+  assert.ok(Math.abs(tip.y - y - height / 2) < 20, "the tooltip is at the pointer");
   await page.mouse.down();
   await page.mouse.move(x + width / 2 + 40, y + height / 2 + 30, { steps: 3 });
   await page.mouse.up();
