@@ -6,7 +6,7 @@
 #include "core/data/barcode.h"
 
 enum { LONGEST_NAME = 1024, MOST_SAMPLES_OF_PATIENT = 200 };
-constexpr size_t AMBIGUOUS = SIZE_MAX;
+constexpr size_t AMBIGUOUS = G_MAXSIZE;
 
 struct Matcher {
     const char *const *samples;
