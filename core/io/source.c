@@ -96,8 +96,8 @@ static bool start(Source *source, InputFile file, Report *report, GError **error
         return false;
     if (!unpacker_is_gzip(source->file) && length >= 4 && memcmp(head, "PK\3\4", 4) == 0)
         return (source->worksheet = worksheet_open(file, source->options, report, error));
-    unpacker_rewind(source->file);
-    return refuse_other_kinds(source, head, length, error) && open_converter(source, error);
+    return unpacker_rewind(source->file, error) &&
+           refuse_other_kinds(source, head, length, error) && open_converter(source, error);
 }
 
 Source *source_open(InputFile file, const ReadOptions *options, Report *report, GError **error) {

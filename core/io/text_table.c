@@ -117,7 +117,9 @@ bool text_table_read(Table *table, RowTest is_data, const void *context, TextTab
                      GError **error) {
     bool is_geo = table_starts_with(table, "^") || table_starts_with(table, "!");
     *text = (TextTable){table_rest(table, error), g_ptr_array_new()};
-    for (size_t r = 0; text->all && r < text->all->len; r++)
+    if (!text->all)
+        return false;
+    for (size_t r = 0; r < text->all->len; r++)
         if (!is_remark(row_at(text->all, r), is_geo) ||
             starts_with_data(row_at(text->all, r), is_data, context))
             g_ptr_array_add(text->rows, row_at(text->all, r));

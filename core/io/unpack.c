@@ -28,7 +28,8 @@ Unpacker *unpacker_open(const char *path, const char *name) {
     unpacker->is_bgzip = length == sizeof head && head[3] == 4 && memcmp(head + 12, "BC", 2) == 0;
     if (inflateInit2(&unpacker->stream, MAX_WBITS + GZIP_ONLY) != Z_OK)
         g_error("out of memory for zlib");
-    unpacker_rewind(unpacker);
+    if (!unpacker_rewind(unpacker, nullptr))
+        g_clear_pointer(&unpacker, unpacker_free);
     return unpacker;
 }
 
@@ -40,10 +41,10 @@ void unpacker_free(Unpacker *unpacker) {
     g_free(unpacker);
 }
 
-void unpacker_rewind(Unpacker *unpacker) {
-    rewind(unpacker->file);
+bool unpacker_rewind(Unpacker *unpacker, GError **error) {
     unpacker->given = unpacker->stream.avail_in = 0;
     unpacker->in_member = false;
+    return fseek(unpacker->file, 0, SEEK_SET) == 0 || fail_errno(error, "read the file");
 }
 
 /* Gives what is wrong with the file, or nullptr. */

@@ -12,7 +12,7 @@ void unpacker_free(Unpacker *unpacker);
 
 /* Fills `room`, except at the end of the file. */
 bool unpacker_read(Unpacker *unpacker, char *into, size_t room, size_t *length, GError **error);
-void unpacker_rewind(Unpacker *unpacker);
+bool unpacker_rewind(Unpacker *unpacker, GError **error);
 
 bool unpacker_is_gzip(const Unpacker *unpacker);
 /* How many bytes it has taken from the file, and how many it has given. */

@@ -26,9 +26,10 @@ static bool parse_table(const char *at, size_t size, const ResultTable *table, R
     for (bool is_header = true; at < end && task_continues(task, nullptr); is_header = false) {
         for (size_t c = 0; c < width; c++) {
             at = export_read_cell(at, end, text);
-            if (at == end || *at++ != (c + 1 < width ? '\t' : '\n') ||
+            if (at == end || *at != (c + 1 < width ? '\t' : '\n') ||
                 (is_header && strcmp(text->str, table->columns[c].name) != 0))
                 return false;
+            at++;
             cells[c] = cell_of(&table->columns[c], text, kept);
         }
         if (!is_header)

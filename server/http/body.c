@@ -125,8 +125,10 @@ static size_t read_piece(void *out, size_t room, void *file) {
 static json_t *parse_json(Body *body, GError **error) {
     if (body->long_json && !move_to_disk(body, error))
         return nullptr;
-    if (body->long_json)
-        rewind(body->long_json);
+    if (body->long_json && fseek(body->long_json, 0, SEEK_SET) != 0) {
+        fail_errno(error, "store the upload");
+        return nullptr;
+    }
     const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
     /* Jansson leaves this empty where it runs out of memory. */
     json_error_t fault = {};

@@ -8,6 +8,9 @@ bool store_migrate(Store *store, GError **error) {
         known++;
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     int64_t applied = query_one_integer(query_prepare(transaction, "PRAGMA user_version"));
+    if (applied < 0)
+        return fail(error, ERROR_CONFLICT,
+                    "The database is damaged, or is not oncostage's. Choose another --data-dir.");
     if (applied > known)
         return fail(error, ERROR_CONFLICT,
                     "The database was written by a newer oncostage: its format is %" G_GINT64_FORMAT

@@ -59,7 +59,8 @@ static void insert_pending(Transaction *transaction, SqlValue job, Pending *pend
     g_autoptr(Query) insert = prepare_insert(transaction, pending->table);
     g_autofree SqlValue *values = g_new(SqlValue, 2 + pending->width);
     values[0] = job;
-    for (size_t start = 0; start < pending->cells->len; start += pending->width) {
+    size_t rows = 0;
+    for (size_t start = 0; start < pending->cells->len; start += pending->width, rows++) {
         const Cell *cells = &g_array_index(pending->cells, Cell, start);
         values[1] = sql_integer(pending->stored_rows++);
         for (size_t c = 0; c < pending->width; c++)
@@ -67,8 +68,7 @@ static void insert_pending(Transaction *transaction, SqlValue job, Pending *pend
                                                                         : sql_real(cells[c].number);
         query_next(query_bind(insert, values, 2 + pending->width));
     }
-    index_writer_add(pending->index, transaction, (const Cell *)pending->cells->data,
-                     pending->cells->len / pending->width);
+    index_writer_add(pending->index, transaction, (const Cell *)pending->cells->data, rows);
     g_array_set_size(pending->cells, 0);
 }
 

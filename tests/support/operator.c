@@ -12,6 +12,8 @@ int wire_open(TestService *service, const char *text) {
                                   htons(strtol(strrchr(service->url, ':') + 1, nullptr, 10)),
                                   {htonl(INADDR_LOOPBACK)}};
     int wire = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (wire < 0)
+        return -1;
     setsockopt(wire, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){300}, sizeof(struct timeval));
     if (connect(wire, (struct sockaddr *)&address, sizeof address) == 0 &&
         send(wire, text, strlen(text), MSG_NOSIGNAL) == (ssize_t)strlen(text))
