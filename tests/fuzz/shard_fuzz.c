@@ -4,20 +4,27 @@
 
 #include "core/shards/results.h"
 #include "server/cluster/shard_file.h"
+#include "server/json.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { GENES = 3, SHUFFLES = 8 };
 
-/* Only the seed, a shard of controls with one count of 7, has the checksum of its content. */
+/* A file that opens has the checksum of its span and content. libFuzzer can make new ones that do,
+ * as it sees both sides of a comparison. */
 static void check_file(const uint8_t *data, size_t size) {
     g_autoptr(GError) error = nullptr;
     g_autoptr(ShardFile) file = shard_file_open(fuzz_file(0, data, size).path,
                                                 &(Identity){"a", "b", "c"}, "controls", &error);
-    if (file)
-        g_assert(file->first == 0 && file->end == SHUFFLES && file->unread.size == 8 &&
-                 memcmp(file->unread.at, &(uint64_t){7}, 8) == 0);
-    else
+    if (!file) {
         g_assert(error->code == ERROR_CONFLICT);
+        return;
+    }
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    const size_t span[] = {file->first, file->end}, header_size = size - file->unread.size;
+    g_checksum_update(checksum, (const guchar *)span, sizeof span);
+    g_checksum_update(checksum, data + header_size, (gssize)file->unread.size);
+    g_autoptr(json_t) header = json_loadb((const char *)data, header_size, 0, nullptr);
+    g_assert_cmpstr(member_text(header, "sha256"), ==, g_checksum_get_string(checksum));
 }
 
 static void merge(Ledger *ledger, PassKind pass, Unread *unread, GError **error) {
