@@ -159,6 +159,8 @@ test: deps
 
 FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_SECONDS ?= 600
+# 0 picks one at random.
+FUZZ_SEED ?= 0
 FUZZED := $(filter-out server/main.c,$(SERVER)) tests/fuzz/fuzz.c tests/support/zip.c
 
 $(BUILD)/libfuzzed.a: $(call objects,$(FUZZED)) build/migrations.o build/web.o
@@ -169,7 +171,7 @@ $(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libfuzzed.a $(BUILD)/libc
 
 fuzz-%: $(BUILD)/%_fuzz
 	@mkdir -p $(BUILD)/corpus/$*
-	@G_SLICE=always-malloc $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
+	@G_SLICE=always-malloc $< -max_total_time=$(FUZZ_SECONDS) -seed=$(FUZZ_SEED) -timeout=10 \
 		-artifact_prefix=$<- $(BUILD)/corpus/$* tests/fuzz/seeds/$* 2>$<.log || \
 		{ tail -n 60 $<.log; exit 1; }
 	@echo "  FUZZ $*: $$(tail -n 1 $<.log)"

@@ -130,7 +130,8 @@ static const char *find_fault(ShardFile *file, const Identity *identity, const c
     Digest *digest = digest_span(file->first, file->end);
     digest_add(digest, file->unread.at, file->unread.size);
     digest_finish(digest, sha256);
-    return g_strcmp0(member_text(header, "sha256"), sha256) ? "is cut off or damaged" : nullptr;
+    bool whole = file->first <= file->end && g_strcmp0(member_text(header, "sha256"), sha256) == 0;
+    return whole ? nullptr : "is cut off or damaged";
 }
 
 ShardFile *shard_file_open(const char *path, const Identity *identity, const char *content,

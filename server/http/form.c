@@ -50,7 +50,9 @@ static bool open_file(Form *form, Part *part, const char *filename) {
     part->digest = digest_new();
     int descriptor = g_mkstemp_full(part->file.path, O_WRONLY | O_CLOEXEC, 0600);
     part->stream = descriptor < 0 ? nullptr : fdopen(descriptor, "w");
-    return part->stream || fail_errno(&form->error, "store the upload");
+    if (!part->stream)
+        fail_errno(&form->error, "store the upload");
+    return part->stream != nullptr;
 }
 
 static Part *begin_part(Form *form, const char *name, const char *filename) {

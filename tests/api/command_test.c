@@ -133,6 +133,8 @@ TEST(a_matrix_may_come_through_a_pipe) {
     assert_int_equal(mkfifo(path_in(service, "pipe"), 0600), 0);
     Process run = start_run(service, BSM " --matrix pipe --out piped");
     FILE *pipe = fopen(path_in(service, "pipe"), "w");
+    if (!pipe)
+        fail_msg("The pipe did not open.");
     fputs(read_in(service, "matrix.tsv"), pipe);
     fclose(pipe);
     assert_outcome(finish_run(run), 0, "");
