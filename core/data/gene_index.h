@@ -1,9 +1,9 @@
 /* Finds a matrix's rows by the names that people and other studies give genes. */
 #pragma once
 
-#include "core/data/matrix.h"
-
 #include <stdint.h>
+
+#include "core/data/matrix.h"
 
 typedef struct GeneIndex GeneIndex;
 

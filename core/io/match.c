@@ -1,12 +1,13 @@
 #include "core/io/match.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "core/base/text.h"
 #include "core/data/barcode.h"
 
 enum { LONGEST_NAME = 1024, MOST_SAMPLES_OF_PATIENT = 200 };
-constexpr size_t AMBIGUOUS = G_MAXSIZE;
+constexpr size_t AMBIGUOUS = SIZE_MAX;
 
 struct Matcher {
     const char *const *samples;

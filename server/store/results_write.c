@@ -60,8 +60,8 @@ static void insert_pending(Transaction *transaction, SqlValue job, Pending *pend
     g_autofree SqlValue *values = g_new(SqlValue, 2 + pending->width);
     values[0] = job;
     size_t rows = 0;
-    for (size_t start = 0; start < pending->cells->len; start += pending->width, rows++) {
-        const Cell *cells = &g_array_index(pending->cells, Cell, start);
+    for (; rows * pending->width < pending->cells->len; rows++) {
+        const Cell *cells = &g_array_index(pending->cells, Cell, rows * pending->width);
         values[1] = sql_integer(pending->stored_rows++);
         for (size_t c = 0; c < pending->width; c++)
             values[2 + c] = column_is_text(&pending->table->columns[c]) ? sql_text(cells[c].text)

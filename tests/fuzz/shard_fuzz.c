@@ -1,7 +1,5 @@
 /* Shards and checkpoints. The input is a whole file; and again, as though its checksum were right,
  * the results of each pass. */
-#include <string.h>
-
 #include "core/shards/results.h"
 #include "server/cluster/shard_file.h"
 #include "server/json.h"
