@@ -25,9 +25,11 @@ SANITIZE_address := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_fuzz := $(SANITIZE_address) -fsanitize=fuzzer-no-link
 SANITIZE_thread := -O1 -fsanitize=thread
 # Fused multiply-adds would make a result depend on the processor.
-LANGUAGE = -std=c23 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -I. \
-	$(LIBRARY_INCLUDES) -Wall -Wextra -Wshadow -Wformat=2 -Wvla \
+LANGUAGE = -std=c23 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math \
+	-pthread -I. $(LIBRARY_INCLUDES) -Wall -Wextra -Wshadow -Wformat=2 -Wvla \
 	-Wno-missing-field-initializers
+# The Cox model's last digits do anyway, through LAPACK.
+$(BUILD)/core/survival/%.o: LANGUAGE += -ffp-contract=fast
 LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 COMPILE = $(CC) $(LANGUAGE) -ftree-vectorize $(CPPFLAGS) $(CFLAGS) $(SANITIZE_$(SANITIZE))
 # OpenBLAS, not gslcblas, serves GSL.
@@ -67,7 +69,7 @@ clean:
 
 # The program
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@

@@ -5,7 +5,7 @@
 #include <gsl/gsl_randist.h>
 
 #include "core/bsm/steps.h"
-#include "core/prep/samples.h"
+#include "core/stats/ranks.h"
 
 enum { MAX_AXIS = 5, MAX_BANDS = MAX_AXIS * MAX_AXIS, MAX_CUTS = SIDES * MAX_BANDS };
 enum { MAX_SHARES = MAX_GRID_POINTS / MAX_BANDS, SLOTS = 4096, CELLS_PER_STEP = 1 << 16 };

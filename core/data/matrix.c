@@ -1,5 +1,6 @@
 #include "core/data/matrix.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/base/memory.h"
@@ -34,24 +35,60 @@ Matrix *matrix_new(size_t gene_count, size_t sample_count, GError **error) {
     return matrix;
 }
 
-Matrix *matrix_select(const Matrix *matrix, const size_t *rows, size_t row_count,
-                      const size_t *columns, size_t column_count, GError **error) {
-    Matrix *part = allocate(rows ? row_count : matrix->gene_count,
-                            columns ? column_count : matrix->sample_count, error);
+typedef struct {
+    RowStep step;
+    void *context;
+    size_t rows, rows_per_step;
+} RowLoop;
+
+static void visit_rows(void *context, size_t index, [[maybe_unused]] int worker) {
+    const RowLoop *loop = context;
+    size_t end = MIN(loop->rows, (index + 1) * loop->rows_per_step);
+    for (size_t row = index * loop->rows_per_step; row < end; row++)
+        loop->step(loop->context, row);
+}
+
+bool for_each_row(const Matrix *matrix, Task task, RowStep step, void *context, GError **error) {
+    enum { CELLS_PER_STEP = 1 << 16 };
+    RowLoop loop = {step, context, matrix->gene_count,
+                    CELLS_PER_STEP / MAX(matrix->sample_count, 1) + 1};
+    size_t steps = (loop.rows + loop.rows_per_step - 1) / loop.rows_per_step;
+    return parallel_for(task, steps, visit_rows, &loop, error);
+}
+
+typedef struct {
+    const Matrix *whole;
+    const size_t *columns;
+    Matrix *part;
+} Selection;
+
+static void select_in_row(void *context, size_t row) {
+    const Selection *selection = context;
+    const double *from = matrix_row(selection->whole, row);
+    double *to = matrix_row(selection->part, row);
+    selection->part->genes[row] = selection->whole->genes[row];
+    for (size_t s = 0; s < selection->part->sample_count; s++)
+        to[s] = from[selection->columns ? selection->columns[s] : s];
+}
+
+Matrix *matrix_select(const Matrix *matrix, const size_t *columns, size_t count, Task task,
+                      GError **error) {
+    g_autoptr(Matrix) part = allocate(matrix->gene_count, count, error);
     if (!part)
         return nullptr;
     part->names = g_atomic_rc_box_acquire(matrix->names);
-    for (size_t s = 0; s < part->sample_count; s++)
+    for (size_t s = 0; s < count; s++)
         part->samples[s] = matrix->samples[columns ? columns[s] : s];
-    for (size_t g = 0; g < part->gene_count; g++) {
-        size_t source = rows ? rows[g] : g;
-        const double *from = matrix_row(matrix, source);
-        double *to = matrix_row(part, g);
-        part->genes[g] = matrix->genes[source];
-        for (size_t s = 0; s < part->sample_count; s++)
-            to[s] = from[columns ? columns[s] : s];
-    }
-    return part;
+    return for_each_row(part, task, select_in_row, &(Selection){matrix, columns, part}, error)
+               ? g_steal_pointer(&part)
+               : nullptr;
+}
+
+bool matrix_has_missing(const Matrix *matrix) {
+    for (size_t cell = 0; cell < matrix->gene_count * matrix->sample_count; cell++)
+        if (isnan(matrix->values[cell]))
+            return true;
+    return false;
 }
 
 void matrix_keep_rows(Matrix *matrix, const bool *keep) {

@@ -1,7 +1,7 @@
 /* An expression matrix: genes in rows, samples in columns, NAN for a missing value. */
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/task.h"
 
 typedef struct {
     const char *name;   /* unique in its matrix: the id, or `id~2` for the id's second row */
@@ -21,10 +21,10 @@ typedef struct {
 
 /* With zero values and no names yet. */
 Matrix *matrix_new(size_t gene_count, size_t sample_count, GError **error);
-/* A copy of the given rows and columns, in the given order. nullptr stands for all of either, and
- * its count is then ignored. */
-Matrix *matrix_select(const Matrix *matrix, const size_t *rows, size_t row_count,
-                      const size_t *columns, size_t column_count, GError **error);
+/* A copy of the given columns, in the given order; nullptr stands for the first `count`. */
+Matrix *matrix_select(const Matrix *matrix, const size_t *columns, size_t count, Task task,
+                      GError **error);
+bool matrix_has_missing(const Matrix *matrix);
 /* Drops, in place, each row whose `keep` is false. */
 void matrix_keep_rows(Matrix *matrix, const bool *keep);
 void matrix_free(Matrix *matrix);
@@ -32,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matrix, matrix_free)
 
 /* A copy of `text` (or nullptr) that lives as long as the matrix, for its genes and samples. */
 const char *matrix_text(Matrix *matrix, const char *text);
+
+/* How far ahead to prefetch in a walk that reads only a part of each row. */
+enum { ROWS_AHEAD = 16 };
 
 static inline double *matrix_row(const Matrix *matrix, size_t gene) {
     return matrix->values + gene * matrix->sample_count;
@@ -45,3 +48,8 @@ static inline const char *gene_symbol_or_id(const Gene *gene) {
 /* The form in which a gene's id or symbol is matched with one from elsewhere: upper case, and an
  * Ensembl id without its version. The caller frees it. */
 char *gene_key(const char *name);
+
+typedef void (*RowStep)(void *context, size_t row);
+
+/* Calls `step` for each row, on the task's threads. */
+bool for_each_row(const Matrix *matrix, Task task, RowStep step, void *context, GError **error);

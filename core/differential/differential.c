@@ -1,6 +1,7 @@
 #include "core/differential/differential.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "core/base/memory.h"
@@ -13,6 +14,7 @@ enum {
     BATCH = 8,               /* shuffles that share one pass over the matrix */
     SAMR_SHUFFLES = 1000,    /* the most that are kept for samr's q-values */
     CHECKING_SHUFFLES = 200, /* the most that check the q-values of a textbook test */
+    RANKED_ROWS = 4 * TILE,
 };
 
 /* One value of each kind for each gene, in the matrix's order. */
@@ -165,17 +167,6 @@ static double stage_mean(const double *values, const Design *design, size_t stag
     return sum / count;
 }
 
-static int compare_genes(const void *left, const void *right) {
-    const TestedGene *a = left, *b = right;
-    if (a->p != b->p)
-        return a->p < b->p ? -1 : 1;
-    double size_a = isnan(a->statistic) ? -1 : fabs(a->statistic);
-    double size_b = isnan(b->statistic) ? -1 : fabs(b->statistic);
-    if (size_a != size_b)
-        return size_a > size_b ? -1 : 1;
-    return a->row < b->row ? -1 : 1;
-}
-
 static void note_unjudged(Report *report, DifferentialTest test, size_t count) {
     const char *reason = "too few values, or no variation within the stages";
     if (test == TEST_BARCODE)
@@ -189,24 +180,39 @@ static void note_unjudged(Report *report, DifferentialTest test, size_t count) {
                     count, plural(count), reason);
 }
 
-static TestedGene *rank_genes(const Matrix *matrix, const Design *design, Columns columns) {
+static TestedGene *list_genes(const Matrix *matrix, const Design *design, Columns columns,
+                              const size_t *order) {
     TestedGene *genes = g_new(TestedGene, matrix->gene_count);
-    for (size_t row = 0; row < matrix->gene_count; row++) {
+    double q = 0;
+    for (size_t rank = 0; rank < matrix->gene_count; rank++) {
+        size_t row = order[rank];
         const double *values = matrix_row(matrix, row);
-        genes[row] = (TestedGene){
+        q = fmax(q, fmin(1, fmax(columns.q[row], columns.checked_q[row])));
+        genes[rank] = (TestedGene){
             .row = row,
             .statistic = columns.statistic[row],
             .change =
                 stage_mean(values, design, design->stage_count - 1) - stage_mean(values, design, 0),
             .p = fmin(1, columns.p[row]), /* fmin turns NAN into 1 */
-            .q = fmin(1, fmax(columns.q[row], columns.checked_q[row])),
+            .q = q,
             .samr_q = columns.samr_q[row],
         };
     }
-    qsort(genes, matrix->gene_count, sizeof *genes, compare_genes);
-    for (size_t rank = 1; rank < matrix->gene_count; rank++)
-        genes[rank].q = MAX(genes[rank].q, genes[rank - 1].q);
     return genes;
+}
+
+/* By rising p, then by falling size of the statistic, then by row: two stable sorts. */
+static void rank_genes(Columns columns, size_t count, size_t *order) {
+    g_autofree double *keys = g_new(double, count);
+    g_autofree Ranked *by_size = g_new(Ranked, 2 * count), *by_p = g_new(Ranked, 2 * count);
+    for (size_t row = 0; row < count; row++)
+        keys[row] = isnan(columns.statistic[row]) ? 1 : -fabs(columns.statistic[row]);
+    sort_present(keys, count, 1, by_size);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = columns.p ? fmin(1, columns.p[by_size[i].index]) : 1;
+    sort_present(keys, count, 1, by_p);
+    for (size_t i = 0; i < count; i++)
+        order[i] = by_size[by_p[i].index].index;
 }
 
 static bool has_textbook_p(DifferentialTest test, const Design *design) {
@@ -228,34 +234,86 @@ static bool test_by_textbook(Scorer *scorer, DifferentialOptions options, const 
                               error));
 }
 
-Differential *differential_test(const Matrix *matrix, const Design *design,
-                                const DifferentialOptions *options, Task task, Report *report,
-                                GError **error) {
+/* Fills all columns but `q`; only `statistic` where `p` is nullptr. */
+static bool test_genes(const Matrix *matrix, const Design *design,
+                       const DifferentialOptions *options, Task task, Columns columns, double *s0,
+                       GError **error) {
     g_autoptr(Scorer) scorer =
         scorer_new(matrix, design, options->test, task_part(task, 0, 0.1), error);
     if (!scorer)
-        return nullptr;
+        return false;
+    g_autofree size_t *order = g_new(size_t, design->sample_count);
+    for (size_t p = 0; p < design->sample_count; p++)
+        order[p] = p;
+    if (options->test == TEST_SAM) {
+        sam_fit_scale(scorer, order);
+        *s0 = scorer->sam.s0;
+    }
+    Task testing = task_part(task, 0.1, 1);
+    if (columns.p && has_textbook_p(options->test, design))
+        return test_by_textbook(scorer, *options, order, testing, columns, error);
+    scorer_run(scorer, order, 1, columns.statistic);
+    return !columns.p || permutation_p(scorer, options, testing, columns, error);
+}
+
+typedef struct {
+    const Matrix *matrix;
+    const Design *design;
+    DifferentialTest test;
+    Columns columns;
+    atomic_bool failed;
+} Ranking;
+
+static void test_some_rows(void *context, size_t step, [[maybe_unused]] int worker) {
+    Ranking *ranking = context;
+    size_t first = step * RANKED_ROWS;
+    Matrix rows = {MIN(RANKED_ROWS, ranking->matrix->gene_count - first),
+                   ranking->matrix->sample_count, .values = matrix_row(ranking->matrix, first)};
+    Columns all = ranking->columns;
+    double s0;
+    if (!test_genes(&rows, ranking->design, &(DifferentialOptions){ranking->test}, (Task){},
+                    (Columns){all.statistic + first, all.p ? all.p + first : nullptr}, &s0,
+                    nullptr))
+        ranking->failed = true;
+}
+
+/* Without shuffles nothing is used twice, so the rows go through the cache a few at a time. Only
+ * SAM's s0 depends on all of them. */
+bool differential_rank(const Matrix *matrix, const Design *design, DifferentialTest test, Task task,
+                       size_t *order, GError **error) {
+    size_t genes = matrix->gene_count;
+    g_autofree double *statistics = g_new(double, genes), *p = nullptr;
+    /* Elsewhere the p-values keep the order of the statistics. */
+    if (has_textbook_p(test, design) && (test != TEST_F || matrix_has_missing(matrix)))
+        p = g_new(double, genes);
+    Ranking ranking = {matrix, design, test, {statistics, p}};
+    double s0;
+    if (test == TEST_SAM ? !test_genes(matrix, design, &(DifferentialOptions){test}, task,
+                                       ranking.columns, &s0, error)
+                         : !parallel_for(task, (genes + RANKED_ROWS - 1) / RANKED_ROWS,
+                                         test_some_rows, &ranking, error))
+        return false;
+    if (ranking.failed)
+        return fail(error, ERROR_NO_MEMORY, "There is not enough memory to rank the genes again.");
+    rank_genes(ranking.columns, genes, order);
+    return true;
+}
+
+Differential *differential_test(const Matrix *matrix, const Design *design,
+                                const DifferentialOptions *options, Task task, Report *report,
+                                GError **error) {
     size_t genes = matrix->gene_count;
     g_autofree double *cells = g_new(double, 5 * genes);
     for (size_t i = 0; i < 5 * genes; i++)
         cells[i] = NAN;
     Columns columns = {cells, cells + genes, cells + 2 * genes, cells + 3 * genes,
                        cells + 4 * genes};
-    g_autofree size_t *order = g_new(size_t, design->sample_count);
-    for (size_t p = 0; p < design->sample_count; p++)
-        order[p] = p;
-
-    Task testing = task_part(task, 0.1, 1);
-    if (!has_textbook_p(options->test, design)) {
-        if (options->test == TEST_SAM)
-            sam_fit_scale(scorer, order);
-        scorer_run(scorer, order, 1, columns.statistic);
-        if (options->permutations > 0 && !permutation_p(scorer, options, testing, columns, error))
-            return nullptr;
-    } else if (!test_by_textbook(scorer, *options, order, testing, columns, error)) {
+    double s0 = NAN;
+    if (!test_genes(matrix, design, options, task, columns, &s0, error))
         return nullptr;
-    }
     benjamini_hochberg(columns.p, genes, columns.q);
+    g_autofree size_t *ranking = g_new(size_t, genes);
+    rank_genes(columns, genes, ranking);
 
     size_t unjudged = 0;
     for (size_t gene = 0; gene < genes; gene++)
@@ -269,8 +327,7 @@ Differential *differential_test(const Matrix *matrix, const Design *design,
                     "p is the textbook p-value. q is its Benjamini-Hochberg adjustment, "
                     "raised wherever shuffled labels give more false genes than that allows.");
     Differential *result = g_new(Differential, 1);
-    *result = (Differential){genes, rank_genes(matrix, design, columns),
-                             options->test == TEST_SAM ? scorer->sam.s0 : NAN};
+    *result = (Differential){genes, list_genes(matrix, design, columns, ranking), s0};
     return result;
 }
 

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
     DifferentialTest test;
-    size_t permutations; /* with 0, the genes are ranked, but `q` is not to be trusted */
+    size_t permutations; /* with 0, t, wilcoxon and f give unchecked q-values */
     uint64_t seed;
 } DifferentialOptions;
 
@@ -44,3 +44,7 @@ Differential *differential_test(const Matrix *matrix, const Design *design,
                                 GError **error);
 void differential_free(Differential *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Differential, differential_free)
+
+/* Only the order of the test's genes: fills `order` with the rows, best first. */
+bool differential_rank(const Matrix *matrix, const Design *design, DifferentialTest test, Task task,
+                       size_t *order, GError **error);

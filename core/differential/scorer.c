@@ -15,21 +15,24 @@ typedef struct {
     const Matrix *matrix;
 } Loading;
 
-static void store_in_tile(Scorer *scorer, size_t gene, const double *values) {
-    size_t samples = scorer->design->sample_count;
-    size_t cell = gene / TILE * TILE * samples + gene % TILE, count = 0;
-    double squares = 0;
-    for (size_t p = 0; p < samples; p++, cell += TILE) {
-        if (isnan(values[p]))
-            continue;
-        scorer->values[cell] = values[p];
-        if (scorer->present)
-            scorer->present[cell] = 1;
-        count++;
-        squares += values[p] * values[p];
+/* `rows` has the tile's genes one after the other. */
+static void store_tile(Scorer *scorer, size_t tile, const double *rows) {
+    size_t samples = scorer->design->sample_count, start = tile * TILE * samples;
+    double *restrict values = scorer->values + start;
+    double counts[TILE] = {}, squares[TILE] = {};
+    for (size_t p = 0; p < samples; p++)
+        for (size_t gene = 0; gene < TILE; gene++) {
+            double value = rows[gene * samples + p], known = isnan(value) ? 0 : value;
+            values[p * TILE + gene] = known;
+            counts[gene] += isnan(value) ? 0 : 1;
+            squares[gene] += known * known;
+        }
+    for (size_t gene = 0; gene < TILE; gene++) {
+        scorer->counts[tile * TILE + gene] = (size_t)counts[gene];
+        scorer->total_squares[tile * TILE + gene] = squares[gene];
     }
-    scorer->counts[gene] = count;
-    scorer->total_squares[gene] = squares;
+    for (size_t cell = 0; scorer->present && cell < TILE * samples; cell++)
+        scorer->present[start + cell] = !isnan(rows[cell % TILE * samples + cell / TILE]);
 }
 
 static void store_sorted(Scorer *scorer, size_t gene, const double *values, Ranked *sorted) {
@@ -48,24 +51,21 @@ static void load_tile(void *context, size_t tile, [[maybe_unused]] int worker) {
     const Loading *loading = context;
     Scorer *scorer = loading->scorer;
     size_t samples = scorer->design->sample_count;
-    g_autofree double *values = g_new(double, samples);
+    g_autofree double *rows = g_new(double, TILE *samples);
     g_autofree Ranked *sorted = g_new(Ranked, 2 * samples);
-    for (size_t gene = tile * TILE; gene < MIN((tile + 1) * TILE, scorer->gene_count); gene++) {
-        memcpy(values, matrix_row(loading->matrix, gene), samples * sizeof(double));
-        if (!transform_gene(scorer->test, scorer->design, values, sorted))
-            continue;
-        if (scorer->test == TEST_COPA)
+    for (size_t gene = tile * TILE; gene < (tile + 1) * TILE; gene++) {
+        double *values = rows + gene % TILE * samples;
+        if (gene < scorer->gene_count)
+            memcpy(values, matrix_row(loading->matrix, gene), samples * sizeof(double));
+        if (gene >= scorer->gene_count ||
+            !transform_gene(scorer->test, scorer->design, values, sorted))
+            for (size_t p = 0; p < samples; p++)
+                values[p] = NAN;
+        else if (scorer->test == TEST_COPA)
             store_sorted(scorer, gene, values, sorted);
-        else
-            store_in_tile(scorer, gene, values);
     }
-}
-
-static bool has_missing_values(const Matrix *matrix) {
-    for (size_t cell = 0; cell < matrix->gene_count * matrix->sample_count; cell++)
-        if (isnan(matrix->values[cell]))
-            return true;
-    return false;
+    if (scorer->test != TEST_COPA)
+        store_tile(scorer, tile, rows);
 }
 
 Scorer *scorer_new(const Matrix *matrix, const Design *design, DifferentialTest test, Task task,
@@ -81,7 +81,7 @@ Scorer *scorer_new(const Matrix *matrix, const Design *design, DifferentialTest 
                        .total_squares = g_new0(double, tiles *TILE)};
     if (test == TEST_COPA)
         scorer->positions = try_new(uint32_t, cells, error);
-    else if (has_missing_values(matrix))
+    else if (matrix_has_missing(matrix))
         scorer->present = try_new(double, cells, error);
     scorer->values = try_new(double, cells, error);
     if (!scorer->values || !parallel_for(task, tiles, load_tile, &(Loading){scorer, matrix}, error))

@@ -22,8 +22,9 @@ static void centre(double *values, size_t count) {
     Total total = {};
     for (size_t p = 0; p < count; p++)
         add_value(&total, &values[p]);
+    double mean = total.sum / total.count;
     for (size_t p = 0; p < count; p++)
-        values[p] -= total.sum / total.count;
+        values[p] -= mean;
 }
 
 static void centre_blocks(double *values, const Design *design) {

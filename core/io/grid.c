@@ -2,10 +2,7 @@
  * others parse this one's chunks straight into the matrix, so the text is never held whole. */
 #include "core/io/grid.h"
 
-#include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
+#include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/io/grid_row.h"
 
@@ -104,15 +101,6 @@ static void run_step(void *context, size_t step, [[maybe_unused]] int worker) {
                                    grid->texts + r * grid->text_count, &chunk.error);
     }
     grid->chunks[step - 1] = chunk;
-}
-
-/* Faulting a large matrix in by small pages takes as long as parsing it. The advice must cover the
- * allocation's whole mapping, or realloc could no longer move it without a copy. */
-static void prefer_huge_pages(void *memory) {
-    enum { ALWAYS_MAPPED = 1 << 25 };
-    size_t size = malloc_usable_size(memory), lead = (uintptr_t)memory % (size_t)getpagesize();
-    if (size > ALWAYS_MAPPED)
-        madvise((char *)memory - lead, lead + size, MADV_HUGEPAGE);
 }
 
 static bool resize(Grid *grid, size_t rows) {

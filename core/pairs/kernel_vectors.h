@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/base/vectors.h"
 #include "core/pairs/tile.h"
 
 #define VECTOR __attribute__((vector_size(4 * LANES), aligned(4), may_alias))
@@ -15,8 +16,7 @@ typedef float Floats VECTOR;
 typedef double Doubles VECTOR;
 typedef uint64_t DoubleBits VECTOR;
 
-#define INLINE static inline __attribute__((always_inline)) TARGET
-#define UNROLLED _Pragma("GCC unroll 16")
+#define INLINE INLINED TARGET
 
 /* Subtracting zero fills every lane, and costs nothing. */
 INLINE Floats all_floats(float value) {

@@ -47,7 +47,7 @@ Labelling *labelling_new(const PairData *data, const Samples *samples, GError **
     labelling->memory = try_new(char, exact_bytes + packed_bytes + CACHE_LINE, error);
     if (!labelling->memory)
         return nullptr;
-    vectors->values = (double *)round_up((uintptr_t)labelling->memory, CACHE_LINE);
+    vectors->values = cache_aligned(labelling->memory);
     labelling->packed = (int32_t *)((char *)vectors->values + exact_bytes);
     return g_steal_pointer(&labelling);
 }
@@ -68,13 +68,8 @@ void labelling_shuffle(Labelling *labelling, uint64_t seed, uint64_t number) {
     mark_stages(labelling);
 }
 
-/* A shuffled order hides from the processor that it will need the whole of a row. */
-static inline __attribute__((always_inline)) void prefetch(const void *memory, size_t bytes) {
-    for (size_t i = 0; i < bytes; i += CACHE_LINE)
-        __builtin_prefetch((const char *)memory + i);
-}
-
-/* Each of these two writes a gene's values, less any constant, into its row of the vectors. */
+/* Each of these two writes a gene's values, less any constant, into its row of the vectors.
+ * A shuffled order hides from the processor that they will need the whole of a row. */
 
 static void take_values(const Labelling *labelling, size_t gene, double *row,
                         double offsets[STAGES]) {

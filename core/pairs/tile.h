@@ -10,11 +10,11 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "core/base/memory.h"
 #include "core/pairs/kernel.h"
 
 enum { EARLY, LATE, STAGES };
 enum { MAX_DIRECTIONS = 2 };
-enum { CACHE_LINE = 64 };
 
 enum {
     PANEL = 16,  /* genes that are stored side by side */

@@ -1,7 +1,7 @@
 /* Leaves out the genes that too few samples show at all. */
+#include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/prep/prepare_steps.h"
-#include "core/prep/samples.h"
 
 typedef struct {
     const Matrix *matrix;
@@ -21,7 +21,8 @@ static double detection_limit(const SampleSummary *sample, const Preparation *op
 static void detect_row(void *context, size_t row) {
     const Detection *detection = context;
     const double *values = matrix_row(detection->matrix, row);
-    size_t detected = 0;
+    size_t detected = 0, ahead = MIN(row + ROWS_AHEAD, detection->matrix->gene_count - 1);
+    prefetch(matrix_row(detection->matrix, ahead), detection->needed * sizeof(double));
     for (size_t s = 0; s < detection->matrix->sample_count && detected < detection->needed; s++)
         detected += values[s] >= detection->limits[s];
     detection->keep[row] = detected >= detection->needed;

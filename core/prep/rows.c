@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/data/dates.h"
 #include "core/prep/prepare_steps.h"
-#include "core/prep/samples.h"
+#include "core/stats/ranks.h"
 
 typedef enum { USABLE, TOO_SPARSE, TOO_REPETITIVE, VERDICTS } Verdict;
 

@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 
 /* Samples are copied out as many at a time as share a cache line. */
-enum { GROUP = 8, CELLS_PER_STEP = 1 << 16, ROWS_AHEAD = 16 };
+enum { GROUP = 8 };
 
 typedef struct {
     const Matrix *matrix;
@@ -53,24 +53,4 @@ bool read_sorted_samples(const Matrix *matrix, Task task, SampleStep step, void 
 bool rewrite_sorted_samples(Matrix *matrix, Task task, SampleStep step, void *context,
                             GError **error) {
     return visit_samples((SampleLoop){matrix, step, context, .rewrite = true}, task, error);
-}
-
-typedef struct {
-    RowStep step;
-    void *context;
-    size_t rows, rows_per_step;
-} RowLoop;
-
-static void visit_rows(void *context, size_t index, [[maybe_unused]] int worker) {
-    const RowLoop *loop = context;
-    size_t end = MIN(loop->rows, (index + 1) * loop->rows_per_step);
-    for (size_t row = index * loop->rows_per_step; row < end; row++)
-        loop->step(loop->context, row);
-}
-
-bool for_each_row(const Matrix *matrix, Task task, RowStep step, void *context, GError **error) {
-    RowLoop loop = {step, context, matrix->gene_count,
-                    CELLS_PER_STEP / MAX(matrix->sample_count, 1) + 1};
-    size_t steps = (loop.rows + loop.rows_per_step - 1) / loop.rows_per_step;
-    return parallel_for(task, steps, visit_rows, &loop, error);
 }

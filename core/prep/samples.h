@@ -16,8 +16,3 @@ bool read_sorted_samples(const Matrix *matrix, Task task, SampleStep step, void 
 /* The same, and what `step` leaves in `column` goes back into the matrix. */
 bool rewrite_sorted_samples(Matrix *matrix, Task task, SampleStep step, void *context,
                             GError **error);
-
-typedef void (*RowStep)(void *context, size_t row);
-
-/* Calls `step` for each row, on the task's threads. */
-bool for_each_row(const Matrix *matrix, Task task, RowStep step, void *context, GError **error);

@@ -1,7 +1,9 @@
 #include "core/prep/scale.h"
 
+#include "core/base/memory.h"
+
 /* One thread sums a sample from its first row to its last, so totals do not depend on threads. */
-enum { STRIPE = 32 };
+enum { STRIPE = 24 };
 static const double LARGEST_GUESSED_LOGARITHM = 30, LARGEST_LOGARITHM = 64, LINEAR_FROM = 100;
 
 typedef struct {
@@ -9,30 +11,37 @@ typedef struct {
     SampleSummary *samples;
 } Survey;
 
+/* An array for each figure, and no branch, so that the compiler uses vectors. */
 static void survey_stripe(void *context, size_t stripe, [[maybe_unused]] int worker) {
     const Survey *survey = context;
-    size_t first = stripe * STRIPE, width = MIN(STRIPE, survey->matrix->sample_count - first);
-    SampleSummary samples[STRIPE];
-    for (size_t i = 0; i < width; i++)
-        samples[i] = (SampleSummary){.minimum = INFINITY, .maximum = -INFINITY, .whole = true};
-    for (size_t g = 0; g < survey->matrix->gene_count; g++)
+    const Matrix *matrix = survey->matrix;
+    size_t first = stripe * STRIPE, width = MIN(STRIPE, matrix->sample_count - first);
+    double minimum[STRIPE], maximum[STRIPE];
+    double at_minimum[STRIPE] = {}, present[STRIPE] = {}, total[STRIPE] = {};
+    bool whole = true;
+    for (size_t i = 0; i < STRIPE; i++) {
+        minimum[i] = INFINITY;
+        maximum[i] = -INFINITY;
+    }
+    for (size_t g = 0; g < matrix->gene_count; g++) {
+        const double *values = matrix_row(matrix, g) + first;
+        prefetch(matrix_row(matrix, MIN(g + ROWS_AHEAD, matrix->gene_count - 1)) + first,
+                 sizeof(double[STRIPE]) + CACHE_LINE);
         for (size_t i = 0; i < width; i++) {
-            SampleSummary *sample = &samples[i];
-            double value = matrix_row(survey->matrix, g)[first + i];
-            if (isnan(value))
-                continue;
-            if (value < sample->minimum) {
-                sample->minimum = value;
-                sample->at_minimum = 0;
-            }
-            sample->at_minimum += value == sample->minimum;
-            sample->maximum = MAX(sample->maximum, value);
-            sample->whole = sample->whole && value == floor(value);
-            sample->total += value;
-            sample->present++;
+            double value = values[i], least = minimum[i], most = maximum[i];
+            double tied = at_minimum[i] * (isless(value, least) ? 0 : 1);
+            minimum[i] = least = value < least ? value : least;
+            at_minimum[i] = tied + (value == least ? 1 : 0);
+            maximum[i] = value > most ? value : most;
+            present[i] += isnan(value) ? 0 : 1;
+            total[i] += isnan(value) ? 0 : value;
         }
+        for (size_t i = 0; whole && i < width; i++)
+            whole = isnan(values[i]) || values[i] == floor(values[i]);
+    }
     for (size_t i = 0; i < width; i++)
-        survey->samples[first + i] = samples[i];
+        survey->samples[first + i] = (SampleSummary){
+            minimum[i], maximum[i], (size_t)present[i], (size_t)at_minimum[i], whole, total[i]};
 }
 
 static void total_unlogged_stripe(void *context, size_t stripe, [[maybe_unused]] int worker) {

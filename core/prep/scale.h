@@ -8,7 +8,7 @@
 typedef struct {
     double minimum, maximum;
     size_t present, at_minimum;
-    bool whole;
+    bool whole;   /* false where it, or a sample near it, holds a fraction */
     double total; /* with the logarithm undone; no use on SCALE_OTHER */
 } SampleSummary;
 

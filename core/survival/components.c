@@ -14,17 +14,17 @@ void dgesdd_(const char *job, const int *rows, const int *columns, double *matri
 /* Of a component of standardised variables: any less is rounding error. */
 static const double least_variance = 1e-12;
 
-void components_remove(const Components *known, double *columns, size_t width, size_t stride) {
+void components_remove(const Components *known, double *columns, size_t width) {
     if (!known || known->count == 0 || width == 0)
         return;
     int patients = (int)known->patient_count, count = (int)known->count;
     g_autofree double *slopes = g_new(double, known->count *width);
     cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, count, width, patients, 1, known->scores,
-                count, columns, stride, 0, slopes, width);
+                count, columns, width, 0, slopes, width);
     for (size_t k = 0; k < known->count; k++)
         cblas_dscal(width, 1 / (known->variances[k] * patients), slopes + k * width, 1);
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, patients, width, count, -1,
-                known->scores, count, slopes, width, 1, columns, stride);
+                known->scores, count, slopes, width, 1, columns, width);
 }
 
 /* Returns the factor that it applied: 0 for a constant. */
@@ -61,7 +61,7 @@ static bool decompose(double *table, int variables, int patients, double *values
 Components *components_new(const double *const *variables, size_t variable_count,
                            size_t patient_count, const Components *known, GError **error) {
     size_t rank = MIN(variable_count, patient_count);
-    g_autoptr(Components) result = g_new(Components, 1);
+    g_autoptr(Components) result = g_rc_box_new(Components);
     *result = (Components){.patient_count = patient_count, .variances = g_new0(double, rank + 1)};
     result->scores = try_new(double, patient_count *rank + 1, error);
     result->loadings = try_new(double, variable_count *rank + 1, error);
@@ -75,7 +75,7 @@ Components *components_new(const double *const *variables, size_t variable_count
     g_autofree double *factors = g_new(double, variable_count), *sizes = g_new(double, rank);
     for (size_t v = 0; v < variable_count; v++)
         factors[v] = standardise(variables[v], patient_count, table + v, variable_count);
-    components_remove(known, table, variable_count, variable_count);
+    components_remove(known, table, variable_count);
     if (!decompose(table, (int)variable_count, (int)patient_count, sizes, axes, result->scores,
                    error))
         return nullptr;
@@ -96,11 +96,14 @@ Components *components_new(const double *const *variables, size_t variable_count
     return g_steal_pointer(&result);
 }
 
-void components_free(Components *components) {
-    if (!components)
-        return;
+static void components_clear(void *box) {
+    Components *components = box;
     g_free(components->scores);
     g_free(components->variances);
     g_free(components->loadings);
-    g_free(components);
+}
+
+void components_free(Components *components) {
+    if (components)
+        g_rc_box_release_full(components, components_clear);
 }

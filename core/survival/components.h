@@ -15,8 +15,9 @@ typedef struct {
  * counts as the mean. Whatever `known` explains of them is taken out first; it may be nullptr. */
 Components *components_new(const double *const *variables, size_t variable_count,
                            size_t patient_count, const Components *known, GError **error);
+/* Releases one reference; g_rc_box_acquire takes another. */
 void components_free(Components *components);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Components, components_free)
 
-/* Replaces each of `width` columns, in rows that lie `stride` apart, by its residual on `known`. */
-void components_remove(const Components *known, double *columns, size_t width, size_t stride);
+/* Replaces each of `width` columns by its residual on `known`. */
+void components_remove(const Components *known, double *columns, size_t width);

@@ -2,181 +2,231 @@
  * step of this costs two products with the terms, where Newton's would build and solve a matrix. */
 #include "core/survival/cox.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
-enum { MEMORY = 8, MOST_STEPS = 300, MOST_HALVINGS = 30 };
+#include "core/base/memory.h"
+#include "core/base/vectors.h"
 
-/* Also sets `slopes`, the derivative by each score. `work` has room for twice the patients. */
-static double efron(Outcomes outcomes, const bool *used, const double *scores, double *slopes,
-                    double *work) {
-    size_t count = outcomes.count;
-    double *weights = work, *at_risk = work + count, highest = -INFINITY, total = 0;
-    for (size_t i = 0; i < count; i++)
-        highest = MAX(highest, scores[i]);
-    for (size_t i = count; i-- > 0;) {
-        weights[i] = !used || used[i] ? exp(scores[i] - highest) : 0;
-        at_risk[i] = total += weights[i];
-    }
-    double likelihood = 0, hazard = 0;
-    for (size_t start = 0, end; start < count; start = end) {
-        end = time_end(outcomes, start);
-        double tied_weight = 0, spared = 0;
-        size_t tied = 0;
-        for (size_t i = start; i < end; i++)
-            if (outcomes.events[i] && (!used || used[i])) {
-                tied++;
-                tied_weight += weights[i];
-                likelihood += scores[i] - highest;
-            }
-        for (size_t k = 0; k < tied; k++) {
-            double gone = (double)k / (double)tied, left = at_risk[start] - gone * tied_weight;
-            likelihood -= log(left);
-            hazard += 1 / left;
-            spared += gone / left;
-        }
-        for (size_t i = start; i < end; i++) {
-            bool event = outcomes.events[i] && (!used || used[i]);
-            slopes[i] = event - weights[i] * (hazard - event * spared);
-        }
-    }
-    return isfinite(likelihood) ? likelihood : -INFINITY;
-}
+enum { MEMORY = 8, CARRIED_OVER = 2, MOST_STEPS = 300, MOST_HALVINGS = 30 };
 
-double cox_log_likelihood(Outcomes outcomes, const bool *used, const double *scores) {
-    g_autofree double *work = g_new(double, 3 * outcomes.count);
-    return efron(outcomes, used, scores, work + 2 * outcomes.count, work);
-}
-
-typedef struct {
+/* What is by term is padded to `width`. */
+typedef struct Climb {
     const CoxModel *model;
-    const bool *used;
-    double penalty;
-    int terms, patients;
-    double *gradient, *direction, *inverse_curvature; /* by term */
+    void *memory; /* holds all arrays, the fit's too */
+    RiskSets *sets;
+    size_t width, patients;
+    double objective;
+    /* By term. `pull` is the gradient of the likelihood alone, which outlasts the penalty. */
+    double *penalties, *pull, *gradient, *direction, *inverse_curvature;
     double *moves, *turns; /* the last MEMORY changes of the coefficients and of the gradient */
     double products[MEMORY];
-    size_t remembered;
-    double *slopes, *work; /* by patient */
-} Fit;
+    size_t oldest, remembered; /* count steps: those in between are in the memory */
+    bool has_pull;
+    double promised, length; /* of the step under way */
+    double *slopes, *shift;  /* by patient */
+} Climb;
 
-static void multiply(const Fit *fit, enum CBLAS_TRANSPOSE way, const double *in, double *out) {
-    cblas_dgemv(CblasRowMajor, way, fit->patients, fit->terms, 1, fit->model->terms, fit->terms, in,
-                1, 0, out, 1);
+static void take_likelihood(CoxFit *fit) {
+    fit->likelihood = efron_likelihood(fit->climb->sets, &fit->risks, fit->climb->slopes);
 }
 
-static double objective(const Fit *fit, const double *coefficients, const double *scores) {
-    const double *penalised = coefficients + fit->model->free_count;
-    double squares = cblas_ddot(fit->terms - fit->model->free_count, penalised, 1, penalised, 1);
-    return efron(fit->model->outcomes, fit->used, scores, fit->slopes, fit->work) -
-           fit->penalty / 2 * squares;
+CoxFit *cox_fit_new(const CoxModel *model, const bool *used) {
+    size_t width = padded_width(model->term_count), count = model->outcomes.count;
+    double *memory = g_new(double, (6 + 2 * MEMORY) * width + 4 * count + CACHE_LINE);
+    double *history = cache_aligned(memory), *by_term = history + 2 * width * MEMORY;
+    double *by_patient = by_term + 6 * width;
+    memset(by_term, 0, (6 * width + count) * sizeof(double));
+    Climb climb = {.model = model,
+                   .memory = memory,
+                   .sets = risk_sets_new(model->outcomes, used),
+                   .width = width,
+                   .patients = count,
+                   .penalties = by_term + width,
+                   .pull = by_term + 2 * width,
+                   .gradient = by_term + 3 * width,
+                   .direction = by_term + 4 * width,
+                   .inverse_curvature = by_term + 5 * width,
+                   .moves = history,
+                   .turns = history + width * MEMORY,
+                   .slopes = by_patient + 2 * count,
+                   .shift = by_patient + 3 * count};
+    CoxFit *fit = g_new(CoxFit, 1);
+    *fit = (CoxFit){
+        by_term, {by_patient, by_patient + count}, .climb = g_memdup2(&climb, sizeof climb)};
+    for (size_t i = 0; i < count; i++)
+        fit->risks.weights[i] = 1;
+    take_likelihood(fit);
+    return fit;
 }
 
-/* At the point where the objective was last taken. */
-static void take_gradient(const Fit *fit, const double *coefficients) {
-    multiply(fit, CblasTrans, fit->slopes, fit->gradient);
-    for (size_t t = fit->model->free_count; t < fit->model->term_count; t++)
-        fit->gradient[t] -= fit->penalty * coefficients[t];
+void cox_fit_free(CoxFit *fit) {
+    if (!fit)
+        return;
+    risk_sets_free(fit->climb->sets);
+    g_free(fit->climb->memory);
+    g_free(fit->climb);
+    g_free(fit);
 }
 
-static void take_direction(const Fit *fit) {
-    size_t width = fit->model->term_count, oldest = fit->remembered - MIN(fit->remembered, MEMORY);
-    double *direction = memcpy(fit->direction, fit->gradient, width * sizeof(double));
-    double shares[MEMORY];
-    for (size_t age = fit->remembered; age-- > oldest;) {
+/* At these lengths a call of BLAS costs more than the arithmetic. */
+INLINED void add_multiple(double *restrict sums, double factor, const double *values,
+                          size_t count) {
+    for (size_t i = 0; i < count; i++)
+        sums[i] += factor * values[i];
+}
+
+INLINED void take_objective(const CoxFit *fit) {
+    Climb *climb = fit->climb;
+    Step sums = {};
+    for (size_t t = 0; t < climb->width; t += ROW_STEP) {
+        Step coefficients = *(const Step *)(fit->coefficients + t);
+        sums += *(const Step *)(climb->penalties + t) * coefficients * coefficients;
+    }
+    climb->objective = fit->likelihood - step_total(&sums) / 2;
+}
+
+INLINED void take_gradient(const CoxFit *fit) {
+    const Climb *climb = fit->climb;
+    for (size_t t = 0; t < climb->width; t++)
+        climb->gradient[t] = climb->pull[t] - climb->penalties[t] * fit->coefficients[t];
+}
+
+INLINED void take_penalty(const CoxFit *fit, double penalty) {
+    Climb *climb = fit->climb;
+    const CoxModel *model = climb->model;
+    size_t width = climb->width, free_count = model->free_count;
+    /* What is known of the likelihood's curvature still holds. */
+    climb->oldest = climb->remembered - MIN(climb->remembered - climb->oldest, CARRIED_OVER);
+    for (size_t age = climb->oldest; age < climb->remembered && free_count < width; age++) {
         size_t k = age % MEMORY;
-        shares[k] =
-            cblas_ddot(fit->terms, fit->moves + k * width, 1, direction, 1) / fit->products[k];
-        cblas_daxpy(fit->terms, -shares[k], fit->turns + k * width, 1, direction, 1);
+        double *move = climb->moves + k * width, *turn = climb->turns + k * width;
+        add_multiple(turn + free_count, penalty - climb->penalties[free_count], move + free_count,
+                     width - free_count);
+        climb->products[k] = dot(move, turn, width);
+    }
+    for (size_t t = free_count; t < width; t++)
+        climb->penalties[t] = penalty;
+    double events = (double)MAX(risk_sets_events(climb->sets), 1);
+    for (size_t t = 0; t < model->term_count; t++)
+        climb->inverse_curvature[t] = 1 / (events * model->variances[t] + climb->penalties[t]);
+    take_objective(fit);
+    take_gradient(fit);
+}
+
+INLINED void take_direction(Climb *climb) {
+    size_t width = climb->width, oldest = climb->oldest;
+    double *direction = memcpy(climb->direction, climb->gradient, width * sizeof(double));
+    double shares[MEMORY];
+    for (size_t age = climb->remembered; age-- > oldest;) {
+        size_t k = age % MEMORY;
+        shares[k] = dot(climb->moves + k * width, direction, width) / climb->products[k];
+        add_multiple(direction, -shares[k], climb->turns + k * width, width);
     }
     for (size_t t = 0; t < width; t++)
-        direction[t] *= fit->inverse_curvature[t];
-    for (size_t age = oldest; age < fit->remembered; age++) {
+        direction[t] *= climb->inverse_curvature[t];
+    for (size_t age = oldest; age < climb->remembered; age++) {
         size_t k = age % MEMORY;
-        double back =
-            cblas_ddot(fit->terms, fit->turns + k * width, 1, direction, 1) / fit->products[k];
-        cblas_daxpy(fit->terms, shares[k] - back, fit->moves + k * width, 1, direction, 1);
+        double back = dot(climb->turns + k * width, direction, width) / climb->products[k];
+        add_multiple(direction, shares[k] - back, climb->moves + k * width, width);
     }
+    climb->promised = dot(climb->gradient, direction, width);
+}
+
+/* Along the direction, whose effect on the scores is in `shift`. */
+INLINED void take_step(CoxFit *fit) {
+    Climb *climb = fit->climb;
+    /* Near the top, a step's gain is smaller than the objective's rounding error. */
+    double floor = climb->objective - 1e-13 * fabs(climb->objective), length = 1;
+    climb->length = 0;
+    for (int halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
+        add_multiple(fit->coefficients, length - climb->length, climb->direction, climb->width);
+        add_multiple(fit->risks.scores, length - climb->length, climb->shift, climb->patients);
+        climb->length = length;
+        risks_weigh(&fit->risks, climb->patients);
+        take_likelihood(fit);
+        take_objective(fit);
+        if (climb->objective >= floor + 1e-4 * length * climb->promised)
+            break;
+        length /= 2;
+    }
+    climb->has_pull = false;
 }
 
 /* Takes the new gradient too. False where rounding has hidden the curvature. */
-static bool remember_step(Fit *fit, double length, const double *coefficients) {
-    size_t width = fit->model->term_count, k = fit->remembered++ % MEMORY;
-    double *move = fit->moves + k * width, *turn = fit->turns + k * width;
-    memcpy(turn, fit->gradient, width * sizeof(double));
-    take_gradient(fit, coefficients);
+INLINED bool remember_step(const CoxFit *fit) {
+    Climb *climb = fit->climb;
+    size_t width = climb->width, k = climb->remembered++ % MEMORY;
+    double *move = climb->moves + k * width, *turn = climb->turns + k * width;
+    memcpy(turn, climb->gradient, width * sizeof(double));
+    take_gradient(fit);
     for (size_t t = 0; t < width; t++) {
-        move[t] = length * fit->direction[t];
-        turn[t] -= fit->gradient[t];
+        move[t] = climb->length * climb->direction[t];
+        turn[t] -= climb->gradient[t];
     }
-    fit->products[k] = cblas_ddot(fit->terms, move, 1, turn, 1);
-    return fit->products[k] > 0;
+    climb->products[k] = dot(move, turn, width);
+    bool curved = climb->products[k] > 0;
+    climb->oldest =
+        climb->remembered - (curved ? MIN(climb->remembered - climb->oldest, MEMORY) : 0);
+    return curved;
 }
 
-static void climb(Fit *fit, double tolerance, double *coefficients, double *scores) {
-    g_autofree double *shift = g_new(double, fit->patients);
-    multiply(fit, CblasNoTrans, coefficients, scores);
-    double value = objective(fit, coefficients, scores);
-    take_gradient(fit, coefficients);
-    for (int step = 0; step < MOST_STEPS; step++) {
-        take_direction(fit);
-        double promised = cblas_ddot(fit->terms, fit->gradient, 1, fit->direction, 1);
-        if (!(promised > tolerance))
-            return;
-        multiply(fit, CblasNoTrans, fit->direction, shift);
-        /* Near the top, a step's gain is smaller than the objective's rounding error. */
-        double floor = value - 1e-13 * fabs(value), taken = 0;
-        for (int halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
-            double length = ldexp(1, -halvings);
-            cblas_daxpy(fit->terms, length - taken, fit->direction, 1, coefficients, 1);
-            cblas_daxpy(fit->patients, length - taken, shift, 1, scores, 1);
-            taken = length;
-            value = objective(fit, coefficients, scores);
-            if (value >= floor + 1e-4 * length * promised)
-                break;
+static void take_pulls(PaddedRows terms, CoxFit *const fits[], size_t count) {
+    double *slopes[MOST_VECTORS], *pulls[MOST_VECTORS];
+    size_t wanted = 0;
+    for (size_t i = 0; i < count; i++) {
+        slopes[wanted] = fits[i]->climb->slopes;
+        pulls[wanted] = fits[i]->climb->pull;
+        wanted += !fits[i]->climb->has_pull;
+        fits[i]->climb->has_pull = true;
+    }
+    combine_rows(terms, wanted, slopes, pulls);
+}
+
+/* The fits go in step, so that they share each pass over the terms. */
+WIDE_VECTORS static void climb_together(CoxFit *const fits[], size_t count, double penalty,
+                                        double tolerance) {
+    const CoxModel *model = fits[0]->climb->model;
+    PaddedRows terms = {model->terms, model->outcomes.count, padded_width(model->term_count)};
+    CoxFit *climbing[MOST_VECTORS];
+    take_pulls(terms, fits, count);
+    for (size_t i = 0; i < count; i++) {
+        climbing[i] = fits[i];
+        take_penalty(fits[i], penalty);
+    }
+    for (int step = 0; step < MOST_STEPS && count > 0; step++) {
+        double *directions[MOST_VECTORS], *shifts[MOST_VECTORS];
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            Climb *climb = climbing[i]->climb;
+            if (step > 0 && !remember_step(climbing[i]))
+                continue;
+            take_direction(climb);
+            directions[left] = climb->direction;
+            shifts[left] = climb->shift;
+            climbing[left] = climbing[i];
+            left += climb->promised > tolerance;
         }
-        if (!remember_step(fit, taken, coefficients))
-            return;
+        count = left;
+        combine_columns(terms, count, directions, shifts);
+        for (size_t i = 0; i < count; i++)
+            take_step(climbing[i]);
+        take_pulls(terms, climbing, count);
     }
 }
 
-void cox_fit(const CoxModel *model, const bool *used, double penalty, double tolerance,
-             double *coefficients, double *scores) {
-    size_t width = model->term_count, count = model->outcomes.count;
-    g_autofree double *by_term = g_new0(double, (3 + 2 * MEMORY) * width);
-    g_autofree double *by_patient = g_new(double, 3 * count);
-    Fit fit = {.model = model,
-               .used = used,
-               .penalty = penalty,
-               .terms = (int)width,
-               .patients = (int)count,
-               .gradient = by_term,
-               .direction = by_term + width,
-               .inverse_curvature = by_term + 2 * width,
-               .moves = by_term + 3 * width,
-               .turns = by_term + (3 + MEMORY) * width,
-               .slopes = by_patient,
-               .work = by_patient + count};
-    double events = 0;
-    for (size_t i = 0; i < count; i++)
-        events += model->outcomes.events[i] && (!used || used[i]);
-    for (size_t t = 0; t < width; t++)
-        fit.inverse_curvature[t] =
-            1 / (MAX(events, 1) * model->variances[t] + (t < model->free_count ? 0 : penalty));
-    memset(scores, 0, count * sizeof *scores);
-    if (width > 0)
-        climb(&fit, tolerance, coefficients, scores);
+void cox_maximize(CoxFit *const fits[], size_t count, double penalty, double tolerance) {
+    climb_together(fits, count, penalty, tolerance);
 }
 
 double hazard_ratio(Outcomes outcomes, const bool *group) {
-    g_autofree double *terms = g_new(double, outcomes.count);
-    g_autofree double *scores = g_new(double, outcomes.count);
+    g_autofree double *terms = g_new0(double, outcomes.count *ROW_STEP);
     for (size_t i = 0; i < outcomes.count; i++)
-        terms[i] = group[i];
-    double coefficient = 0, variance = 0.25;
-    cox_fit(&(CoxModel){outcomes, 1, 1, terms, &variance}, nullptr, 0, COX_EXACT, &coefficient,
-            scores);
+        terms[i * ROW_STEP] = group[i];
+    double variance = 0.25;
+    CoxModel model = {outcomes, 1, 1, terms, &variance};
+    g_autoptr(CoxFit) fit = cox_fit_new(&model, nullptr);
+    cox_maximize(&fit, 1, 0, COX_EXACT);
     /* With no maximum, the climb ends only when the likelihood has gone flat. */
-    return fabs(coefficient) < 15 ? exp(coefficient) : NAN;
+    return fabs(fit->coefficients[0]) < 15 ? exp(fit->coefficients[0]) : NAN;
 }

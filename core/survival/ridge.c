@@ -7,30 +7,29 @@ enum { MOST_PENALTIES = 12, PENALTY_STEP = 3 };
 /* The likelihood need not rise steadily, so the search goes on until it has fallen this far. */
 static const double hopeless_drop = 2;
 
-double choose_penalty(const CoxModel *model, const bool *used, const size_t *folds, Task task) {
+double choose_penalty(const CoxModel *model, const size_t *folds, Task task) {
     Outcomes outcomes = model->outcomes;
     size_t count = outcomes.count;
-    g_autofree double *coefficients = g_new0(double, RIDGE_FOLDS * model->term_count);
-    g_autofree double *scores = g_new(double, count);
     g_autofree bool *training = g_new(bool, count);
-    double events = 1;
-    for (size_t i = 0; i < count; i++)
-        events += outcomes.events[i] && (!used || used[i]);
+    g_autoptr(RiskSets) all = risk_sets_new(outcomes, nullptr);
+    CoxFit *fits[RIDGE_FOLDS];
+    for (size_t fold = 0; fold < RIDGE_FOLDS; fold++) {
+        for (size_t i = 0; i < count; i++)
+            training[i] = folds[i] != fold;
+        fits[fold] = cox_fit_new(model, training);
+    }
 
+    double events = (double)risk_sets_events(all) + 1;
     /* The first penalty shrinks even the leading component to a quarter. */
     double penalty = PENALTY_STEP * events * model->variances[model->free_count];
     double best = penalty, highest = -INFINITY;
     for (int step = 0; step < MOST_PENALTIES && task_continues(task, nullptr); step++) {
+        cox_maximize(fits, RIDGE_FOLDS, penalty, COX_ROUGH);
         /* Verweij and van Houwelingen's: what each fold adds to the likelihood of the rest. */
         double likelihood = 0;
-        for (size_t fold = 0; fold < RIDGE_FOLDS; fold++) {
-            for (size_t i = 0; i < count; i++)
-                training[i] = (!used || used[i]) && folds[i] != fold;
-            cox_fit(model, training, penalty, COX_ROUGH, coefficients + fold * model->term_count,
-                    scores);
-            likelihood += cox_log_likelihood(outcomes, used, scores) -
-                          cox_log_likelihood(outcomes, training, scores);
-        }
+        for (size_t fold = 0; fold < RIDGE_FOLDS; fold++)
+            likelihood +=
+                efron_likelihood(all, &fits[fold]->risks, nullptr) - fits[fold]->likelihood;
         if (likelihood > highest) {
             highest = likelihood;
             best = penalty;
@@ -39,5 +38,7 @@ double choose_penalty(const CoxModel *model, const bool *used, const size_t *fol
         }
         penalty /= PENALTY_STEP;
     }
+    for (size_t fold = 0; fold < RIDGE_FOLDS; fold++)
+        cox_fit_free(fits[fold]);
     return best;
 }

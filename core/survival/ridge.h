@@ -4,8 +4,8 @@
 #include "core/survival/cox.h"
 
 enum { RIDGE_FOLDS = 5 };
+static_assert((int)RIDGE_FOLDS <= MOST_VECTORS);
 
-/* The penalty with the highest cross-validated likelihood among the flagged patients (nullptr for
- * all). `folds` gives each patient a fold below RIDGE_FOLDS. Ends early once `task` is cancelled.
- */
-double choose_penalty(const CoxModel *model, const bool *used, const size_t *folds, Task task);
+/* The penalty with the highest cross-validated likelihood. `folds` gives each patient a fold below
+ * RIDGE_FOLDS. Ends early once `task` is cancelled. */
+double choose_penalty(const CoxModel *model, const size_t *folds, Task task);

@@ -14,7 +14,7 @@
 #include "core/survival/ridge.h"
 
 /* Shuffling stops once this many have done as well as the data (Besag and Clifford 1991). */
-enum { ENOUGH_REACHED = 50, SHUFFLES_PER_ROUND = 32, ALL_PATIENTS = SURVIVAL_FOLDS };
+enum { ENOUGH_REACHED = 50, SHUFFLES_PER_ROUND = 64, ALL_PATIENTS = SURVIVAL_FOLDS };
 
 /* The folds and the genes stay with the expression profiles; the covariates with the outcomes. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     Components *genes[SURVIVAL_FOLDS + 1]; /* as chosen without each fold, and on all patients */
     size_t *folds, *ridge_folds;
     size_t room;   /* for one model's terms */
-    double *terms; /* by worker */
+    double *terms; /* by worker, twice the room */
     size_t first_shuffle;
     double shuffled_z[SHUFFLES_PER_ROUND];
 } Analysis;
@@ -41,41 +41,69 @@ static void analysis_clear(Analysis *analysis) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Analysis, analysis_clear)
 
+/* The genes' components, in rows that go with the outcomes. */
+typedef struct {
+    const double *values;
+    const size_t *rows; /* by outcome; nullptr where the rows are in that order */
+} Profiles;
+
+/* Shuffled genes must be as unrelated to the covariates as the real ones were made. */
+static Profiles take_profiles(const Components *genes, const Components *known, const size_t *order,
+                              double *room) {
+    if (known->count == 0)
+        return (Profiles){genes->scores, order};
+    for (size_t i = 0; i < genes->patient_count; i++)
+        memcpy(room + i * genes->count, genes->scores + order[i] * genes->count,
+               genes->count * sizeof(double));
+    components_remove(known, room, genes->count);
+    return (Profiles){room};
+}
+
 /* Fits without one fold, giving outcome i the profile order[i]. Fills `weights`, one for each of
  * the genes' components, and the genes' share of every patient's score. Returns the penalty. */
 static double fit_without(const Analysis *analysis, size_t fold, const size_t *order, int worker,
                           double *weights, double *scores) {
     const Components *known = analysis->covariates, *genes = analysis->genes[fold];
-    size_t count = analysis->outcomes.count, width = known->count + genes->count;
+    size_t count = analysis->outcomes.count, term_count = known->count + genes->count;
     memset(scores, 0, count * sizeof *scores);
     if (genes->count == 0)
         return 0;
-    double *terms = analysis->terms + (size_t)worker * analysis->room;
-    g_autofree double *variances = g_new(double, width), *coefficients = g_new0(double, width);
+    double *terms = (double *)cache_aligned(analysis->terms) + 2 * analysis->room * (size_t)worker;
+    Profiles profiles = take_profiles(genes, known, order, terms + analysis->room);
+    g_autofree double *variances = g_new(double, term_count), *times = g_new(double, count);
     g_autofree size_t *ridge_folds = g_new(size_t, count);
-    g_autofree bool *used = g_new(bool, count);
+    g_autofree bool *events = g_new(bool, count);
     memcpy(variances, known->variances, known->count * sizeof(double));
     memcpy(variances + known->count, genes->variances, genes->count * sizeof(double));
+    size_t width = padded_width(term_count), used = 0;
     for (size_t i = 0; i < count; i++) {
-        memcpy(terms + i * width, known->scores + i * known->count, known->count * sizeof(double));
-        memcpy(terms + i * width + known->count, genes->scores + order[i] * genes->count,
+        if (analysis->folds[order[i]] == fold)
+            continue;
+        double *row = terms + used * width;
+        memset(row + width - ROW_STEP, 0, sizeof(double[ROW_STEP]));
+        memcpy(row, known->scores + i * known->count, known->count * sizeof(double));
+        memcpy(row + known->count,
+               profiles.values + (profiles.rows ? profiles.rows[i] : i) * genes->count,
                genes->count * sizeof(double));
-        used[i] = analysis->folds[order[i]] != fold;
-        ridge_folds[i] = analysis->ridge_folds[order[i]];
+        times[used] = analysis->outcomes.times[i];
+        events[used] = analysis->outcomes.events[i];
+        ridge_folds[used++] = analysis->ridge_folds[order[i]];
     }
-    /* Shuffled genes must be as unrelated to the covariates as the real ones were made. */
-    components_remove(known, terms + known->count, genes->count, width);
 
-    CoxModel model = {analysis->outcomes, width, known->count, terms, variances};
+    CoxModel model = {{used, times, events}, term_count, known->count, terms, variances};
     double penalty = analysis->penalty;
     if (isnan(penalty))
-        penalty = choose_penalty(&model, used, ridge_folds, analysis->task);
-    cox_fit(&model, used, penalty, fold == ALL_PATIENTS ? COX_EXACT : COX_ROUGH * COX_ROUGH,
-            coefficients, scores);
-    cblas_dgemv(CblasRowMajor, CblasNoTrans, count, genes->count, 1, terms + known->count, width,
-                coefficients + known->count, 1, 0, scores, 1);
+        penalty = choose_penalty(&model, ridge_folds, analysis->task);
+    g_autoptr(CoxFit) fit = cox_fit_new(&model, nullptr);
+    cox_maximize(&fit, 1, penalty, fold == ALL_PATIENTS ? COX_EXACT : COX_ROUGH * COX_ROUGH);
+    const double *own = fit->coefficients + known->count;
+    g_autofree double *by_row = g_new(double, count);
+    cblas_dgemv(CblasRowMajor, CblasNoTrans, count, genes->count, 1, profiles.values, genes->count,
+                own, 1, 0, by_row, 1);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = by_row[profiles.rows ? profiles.rows[i] : i];
     if (weights)
-        memcpy(weights, coefficients + known->count, genes->count * sizeof(double));
+        memcpy(weights, own, genes->count * sizeof(double));
     return penalty;
 }
 
@@ -143,29 +171,71 @@ static Components *components_of_rows(const double *values, size_t patients, con
     return components_new(variables, count, patients, known, error);
 }
 
+typedef struct {
+    Analysis *analysis;
+    const Matrix *matrix;
+    GArray *rows[ALL_PATIENTS + 1];
+    GError *errors[ALL_PATIENTS + 1];
+} Choices;
+
+static void choices_clear(Choices *choices) {
+    for (size_t fold = 0; fold <= ALL_PATIENTS; fold++) {
+        g_clear_pointer(&choices->rows[fold], g_array_unref);
+        g_clear_error(&choices->errors[fold]);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choices, choices_clear)
+
+/* The first fold that has the same genes. */
+static size_t first_alike(const Choices *choices, size_t fold) {
+    const GArray *own = choices->rows[fold];
+    size_t first = 0;
+    while (choices->rows[first]->len != own->len ||
+           (own->len > 0 &&
+            memcmp(choices->rows[first]->data, own->data, own->len * sizeof(size_t)) != 0))
+        first++;
+    return first;
+}
+
+static void find_components(void *context, size_t fold, [[maybe_unused]] int worker) {
+    Choices *choices = context;
+    Analysis *analysis = choices->analysis;
+    if (first_alike(choices, fold) == fold)
+        analysis->genes[fold] = components_of_rows(
+            choices->matrix->values, analysis->outcomes.count, (size_t *)choices->rows[fold]->data,
+            choices->rows[fold]->len, analysis->covariates, &choices->errors[fold]);
+}
+
 /* Returns the rows chosen on all patients. */
 static GArray *choose_genes(Analysis *analysis, const Matrix *matrix, GeneChooser chooser,
                             Task task, GError **error) {
     size_t count = analysis->outcomes.count;
     g_autofree bool *held_out = g_new(bool, count);
-    for (size_t fold = 0;; fold++) {
+    g_auto(Choices) choices = {analysis, matrix};
+    const double share = 1.0 / (ALL_PATIENTS + 2);
+    for (size_t fold = 0; fold <= ALL_PATIENTS; fold++) {
         for (size_t i = 0; i < count; i++)
             held_out[i] = analysis->folds[i] == fold;
-        Task part = task_part(task, (double)fold / (ALL_PATIENTS + 1),
-                              (double)(fold + 1) / (ALL_PATIENTS + 1));
-        g_autoptr(GArray) rows =
+        Task part = task_part(task, (double)fold * share, (double)(fold + 1) * share);
+        choices.rows[fold] =
             chooser.choose(chooser.context, fold == ALL_PATIENTS ? nullptr : held_out, part, error);
-        if (!rows || !task_continues(task, error))
+        if (!choices.rows[fold] || !task_continues(task, error))
             return nullptr;
-        analysis->genes[fold] = components_of_rows(matrix->values, count, (size_t *)rows->data,
-                                                   rows->len, analysis->covariates, error);
-        if (!analysis->genes[fold])
-            return nullptr;
-        analysis->room = MAX(analysis->room,
-                             count * (analysis->covariates->count + analysis->genes[fold]->count));
-        if (fold == ALL_PATIENTS)
-            return g_steal_pointer(&rows);
     }
+    if (!parallel_for(task_part(task, 1 - share, 1), ALL_PATIENTS + 1, find_components, &choices,
+                      error))
+        return nullptr;
+    for (size_t fold = 0; fold <= ALL_PATIENTS; fold++) {
+        if (choices.errors[fold]) {
+            g_propagate_error(error, g_steal_pointer(&choices.errors[fold]));
+            return nullptr;
+        }
+        if (!analysis->genes[fold])
+            analysis->genes[fold] = g_rc_box_acquire(analysis->genes[first_alike(&choices, fold)]);
+        analysis->room = MAX(analysis->room, count * padded_width(analysis->covariates->count +
+                                                                  analysis->genes[fold]->count));
+    }
+    return g_steal_pointer(&choices.rows[ALL_PATIENTS]);
 }
 
 static bool settle_penalty(Analysis *analysis, size_t genes, size_t events, GError **error) {
@@ -219,7 +289,8 @@ Survival *survival_analyse(const Matrix *matrix, const Cohort *cohort, GeneChoos
     if (!result->signature ||
         !settle_penalty(&analysis, result->signature->len, cohort->event_count, error))
         return nullptr;
-    analysis.terms = try_new(double, analysis.room *(size_t)task_threads(task), error);
+    analysis.terms =
+        try_new(double, 2 * analysis.room * (size_t)task_threads(task) + CACHE_LINE, error);
     if (!analysis.terms)
         return nullptr;
 

@@ -95,18 +95,13 @@ static bool run_differential(Run *run, GError **error) {
     return true;
 }
 
-/* Pooled p-values keep the order of the statistics, so ranking needs no shuffles. */
 static bool rank_differential(const Run *job, Matrix *matrix, const Design *design, Task task,
                               size_t *order, GError **error) {
-    DifferentialOptions options = {run_choice(job, "test")};
     Preparation preparation = run_preparation(job);
-    if (!prepare_normalized(matrix, design, &preparation, task_part(task, 0, 0.5), nullptr, error))
-        return false;
-    g_autoptr(Differential) result =
-        differential_test(matrix, design, &options, task_part(task, 0.5, 1), nullptr, error);
-    for (size_t rank = 0; result && rank < result->gene_count; rank++)
-        order[rank] = result->genes[rank].row;
-    return result;
+    return prepare_normalized(matrix, design, &preparation, task_part(task, 0, 0.5), nullptr,
+                              error) &&
+           differential_rank(matrix, design, run_choice(job, "test"), task_part(task, 0.5, 1),
+                             order, error);
 }
 
 const Method differential_method = {

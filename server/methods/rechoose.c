@@ -104,7 +104,7 @@ static bool choose_again(const Rechooser *rechooser, const bool *held_out, Task 
                 "with that stage merged into a neighbour.",
                 design->stage_names[k], FEWEST_IN_A_STAGE);
     g_autoptr(Matrix) matrix =
-        matrix_select(rechooser->uploaded, nullptr, 0, positions, count, error);
+        matrix_select(rechooser->uploaded, positions, count, task_part(task, 0, 0), error);
     g_autofree size_t *order = g_new(size_t, rechooser->uploaded->gene_count);
     if (!matrix || !job->method->rank_genes(job, matrix, design, task, order, error))
         return false;

@@ -31,8 +31,8 @@ Staged stage_study(const Study *study, const char *stages, const char *blocks) {
     DesignRequest request = {.stage_column = "stage", .stages = rules, .blocks = blocks};
     Design *design = design_build(study->sheet, &request, nullptr, &error);
     assert_ok(design, error);
-    return (Staged){design, matrix_select(study->matrix, nullptr, 0, design->columns,
-                                          design->sample_count, nullptr)};
+    return (Staged){design, matrix_select(study->matrix, design->columns, design->sample_count,
+                                          (Task){}, nullptr)};
 }
 
 Staged shared_staged(const char *folder, const char *stages, const char *blocks) {

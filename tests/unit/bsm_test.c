@@ -214,7 +214,7 @@ static Found runs_that_report(const Matrix *quantiles, const Design *truth, cons
     for (size_t run = 0; run < 40; run++) {
         design_shuffle(truth, 99, run, order);
         g_autoptr(Matrix) shuffled =
-            matrix_select(quantiles, nullptr, 0, order, truth->sample_count, nullptr);
+            matrix_select(quantiles, order, truth->sample_count, (Task){}, nullptr);
         BsmOptions options = {NAN, NAN, NAN, .permutations = 100, .seed = run};
         g_autoptr(BsmResult) result =
             bsm_run(shuffled, tested, &options, (Task){}, nullptr, nullptr);

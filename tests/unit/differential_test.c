@@ -39,7 +39,7 @@ TEST(classical_tests_agree_with_r) {
     for (size_t stages = 2; stages <= 3; stages++) {
         g_autoptr(Design) design = design_from_sizes((size_t[]){7, 5, 8}, stages);
         g_autoptr(Matrix) matrix =
-            matrix_select(all, nullptr, 0, design->columns, design->sample_count, nullptr);
+            matrix_select(all, design->columns, design->sample_count, (Task){}, nullptr);
         g_autoptr(Matrix) r = fixture(stages == 2 ? "classical_2" : "classical_3");
         g_autoptr(Differential) t = by_row(matrix, design, TEST_T);
         g_autoptr(Differential) unchecked = ranked(matrix, design, TEST_T, 0, 1);
@@ -84,7 +84,7 @@ TEST(a_shuffle_scores_as_the_shuffled_matrix_does) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){7, 5, 8}, 3);
     size_t order[20];
     design_shuffle(design, 5, 0, order);
-    g_autoptr(Matrix) moved = matrix_select(matrix, nullptr, 0, order, 20, nullptr);
+    g_autoptr(Matrix) moved = matrix_select(matrix, order, 20, (Task){}, nullptr);
     for (DifferentialTest test = TEST_T; test <= TEST_BARCODE; test++) {
         g_autoptr(Scorer) original = scorer_new(matrix, design, test, (Task){}, nullptr);
         g_autoptr(Scorer) shuffled = scorer_new(moved, design, test, (Task){}, nullptr);
@@ -94,6 +94,27 @@ TEST(a_shuffle_scores_as_the_shuffled_matrix_does) {
         scorer_run(shuffled, design->columns, 1, expected);
         for (size_t g = 0; g < 40; g++)
             assert_relative(fabs(actual[g]), fabs(expected[g]), 1e-9);
+    }
+}
+
+TEST(ranking_alone_gives_the_order_of_the_whole_test) {
+    g_autoptr(Design) design = design_from_sizes((size_t[]){12, 9, 15}, 3);
+    g_autoptr(Matrix) matrix = noise_matrix(203, 36, 4);
+    g_autoptr(Control) control = control_new(3);
+    for (size_t p = 0; p < 36; p++)
+        matrix_row(matrix, 70)[p] = 1;
+    for (int with_gaps = 0; with_gaps < 2; with_gaps++) {
+        for (size_t g = 0; with_gaps && g < 203; g += 3)
+            for (size_t p = g % 2; p < 36; p += 2)
+                matrix_row(matrix, g)[p] = NAN;
+        for (DifferentialTest test = TEST_T; test <= TEST_BARCODE; test++) {
+            g_autoptr(Differential) whole = ranked(matrix, design, test, 50, 1);
+            size_t order[203];
+            assert_true(
+                differential_rank(matrix, design, test, task_whole(control), order, nullptr));
+            for (size_t rank = 0; rank < 203; rank++)
+                assert_int_equal(order[rank], whole->genes[rank].row);
+        }
     }
 }
 
@@ -214,6 +235,7 @@ int main(void) {
         cmocka_unit_test(classical_tests_agree_with_r),
         cmocka_unit_test(sam_agrees_with_samr_on_the_same_shuffles),
         cmocka_unit_test(a_shuffle_scores_as_the_shuffled_matrix_does),
+        cmocka_unit_test(ranking_alone_gives_the_order_of_the_whole_test),
         cmocka_unit_test(every_test_finds_planted_genes_at_any_thread_count),
         cmocka_unit_test(noise_is_rarely_significant),
         cmocka_unit_test(a_small_stage_of_skewed_values_is_rarely_significant),

@@ -217,8 +217,10 @@ TEST(imputation_equals_an_exhaustive_search) {
             bool missing = i % matrix->sample_count && random_uniform(&random) < cases[c].missing;
             matrix->values[i] = missing ? NAN : cases[c].whole ? round(value) : value;
         }
-        g_autoptr(Matrix) alone = matrix_select(matrix, nullptr, 0, nullptr, 0, nullptr);
-        g_autoptr(Matrix) threaded = matrix_select(matrix, nullptr, 0, nullptr, 0, nullptr);
+        g_autoptr(Matrix) alone =
+            matrix_select(matrix, nullptr, matrix->sample_count, (Task){}, nullptr);
+        g_autoptr(Matrix) threaded =
+            matrix_select(matrix, nullptr, matrix->sample_count, (Task){}, nullptr);
         assert_true(impute_nearest(alone, (Task){}, nullptr, nullptr));
         assert_true(impute_nearest(threaded, task_whole(control), nullptr, nullptr));
         assert_memory_equal(alone->values, threaded->values, cells * sizeof(double));

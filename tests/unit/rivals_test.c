@@ -59,7 +59,7 @@ TEST(fisher_and_ecf_keep_the_same_pairs_when_the_stages_swap) {
     for (size_t s = 0; s < 22; s++)
         columns[s] = (s + 9) % 22;
     g_auto(Staged) swapped = {design_from_sizes((size_t[]){13, 9}, 2),
-                              matrix_select(study.matrix, nullptr, 0, columns, 22, nullptr)};
+                              matrix_select(study.matrix, columns, 22, (Task){}, nullptr)};
     double values[2][2];
     for (int order = 0; order < 2; order++) {
         g_autoptr(PairData) data =

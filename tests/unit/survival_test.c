@@ -63,8 +63,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
 static Survival *analyse(const Trial *trial, size_t genes, bool with_age, SurvivalOptions options,
                          int threads) {
     g_autoptr(Cohort) cohort = cohort_of(trial->sheet, with_age);
-    g_autoptr(Matrix) matrix = matrix_select(trial->matrix, nullptr, 0, cohort->design->columns,
-                                             cohort->outcomes.count, nullptr);
+    g_autoptr(Matrix) matrix = matrix_select(trial->matrix, cohort->design->columns,
+                                             cohort->outcomes.count, (Task){}, nullptr);
     g_autoptr(Control) control = control_new(threads);
     g_autoptr(GError) error = nullptr;
     Survival *result = survival_analyse(matrix, cohort, (GeneChooser){first_rows, &genes}, &options,
@@ -120,6 +120,42 @@ TEST(coefficients_agree_with_coxph) {
                 assert_near(result->coefficients[g],
                             fixture_value(r, g, with_age ? "with_age" : "plain"), 1e-8);
         }
+}
+
+TEST(products_agree_with_blas_at_every_count_and_size) {
+    Random random = random_stream(3, 0);
+    for (size_t rows = 1; rows <= 9; rows++)
+        for (size_t width = ROW_STEP; width <= 20; width += ROW_STEP) {
+            double values[9 * 20], given[MOST_VECTORS][20], got[MOST_VECTORS][20], expected[20];
+            double *in[MOST_VECTORS], *out[MOST_VECTORS];
+            for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+                values[i] = given[i % MOST_VECTORS][i / MOST_VECTORS % 20] = random_normal(&random);
+            for (size_t v = 0; v < MOST_VECTORS; v++) {
+                in[v] = given[v];
+                out[v] = got[v];
+            }
+            for (size_t trial = 0; trial < 2 * (size_t)MOST_VECTORS; trial++) {
+                size_t count = 1 + trial / 2, by_rows = trial % 2;
+                (by_rows ? combine_rows : combine_columns)((PaddedRows){values, rows, width}, count,
+                                                           in, out);
+                for (size_t v = 0; v < count; v++) {
+                    cblas_dgemv(CblasRowMajor, by_rows ? CblasTrans : CblasNoTrans, rows, width, 1,
+                                values, width, in[v], 1, 0, expected, 1);
+                    for (size_t i = 0; i < (by_rows ? width : rows); i++)
+                        assert_near(got[v][i], expected[i], 1e-12);
+                }
+            }
+        }
+}
+
+TEST(weights_agree_with_the_c_library) {
+    double scores[1400], weights[1400];
+    for (size_t i = 0; i < 1400; i++)
+        scores[i] = 90.9 - 0.4999 * (double)i;
+    Risks risks = {scores, weights};
+    risks_weigh(&risks, 1400);
+    for (size_t i = 0; i < 1400; i++)
+        assert_relative(weights[i], exp(scores[i] - risks.highest), 1e-14);
 }
 
 TEST(curves_and_group_statistics_agree_with_r) {
@@ -247,6 +283,8 @@ int main(void) {
     openblas_set_num_threads(1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(coefficients_agree_with_coxph),
+        cmocka_unit_test(products_agree_with_blas_at_every_count_and_size),
+        cmocka_unit_test(weights_agree_with_the_c_library),
         cmocka_unit_test(curves_and_group_statistics_agree_with_r),
         cmocka_unit_test(a_planted_signature_is_found_at_any_thread_count),
         cmocka_unit_test(unrelated_genes_pass_one_time_in_twenty),
