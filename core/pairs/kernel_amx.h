@@ -19,21 +19,17 @@ static bool amx_is_supported(void) {
            syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA) == 0;
 }
 
-/* A block takes as long however empty it is: a small stage is left to the vector unit. */
-static bool is_small(size_t quads) {
-    return quads <= 7;
+/* A block takes as long however empty it is: a small part is left to the vector unit. */
+static size_t amx_packed_rows(size_t samples) {
+    return packed_rows(samples <= 28 ? samples : PART_SAMPLES);
 }
 
-static size_t padded_words(size_t quads) {
-    return (quads + BLOCK - 1) / BLOCK * BLOCK;
+static bool is_small(size_t rows) {
+    return rows <= BLOCK;
 }
 
-static size_t amx_packed_rows(size_t quads) {
-    return MAX(is_small(quads) ? 0 : padded_words(quads), packed_rows(quads));
-}
-
-/* `to` has rows of `stride` words, and may be `from`. */
-INLINE void transpose_block(const int32_t *from, int32_t *to, size_t stride) {
+/* `to` may be `from`. */
+INLINE void transpose_block(const int32_t *from, int32_t *to) {
     Words rows[BLOCK], next[BLOCK];
     memcpy(rows, from, sizeof rows);
     UNROLLED for (int round = 0; round < 4; round++) {
@@ -46,19 +42,13 @@ INLINE void transpose_block(const int32_t *from, int32_t *to, size_t stride) {
         }
         memcpy(rows, next, sizeof rows);
     }
-    UNROLLED for (size_t i = 0; i < BLOCK; i++) {
-        *(Words *)(to + i * stride) = rows[i];
-    }
+    memcpy(to, rows, sizeof rows);
 }
 
-TARGET static void amx_pack(const double *first, size_t stride, size_t quads, float *scratch,
-                            int32_t *packed, float *units, float *margins) {
-    pack(first, stride, quads, scratch, packed, units, margins);
-    if (is_small(quads))
-        return;
-    memset(packed + quads * PANEL, 0, (padded_words(quads) - quads) * ROW_BYTES);
-    for (size_t word = 0; word < quads; word += BLOCK)
-        transpose_block(packed + word * PANEL, packed + word * PANEL, PANEL);
+TARGET static void amx_pack(const float *values, size_t rows, int32_t *packed, Rounding *rounding) {
+    pack(values, rows, packed, rounding);
+    if (!is_small(rows))
+        transpose_block(packed, packed);
 }
 
 /* The shape of the unit's registers is each thread's own state. */
@@ -71,43 +61,51 @@ AMX static void configure_registers(void) {
     _tile_loadconfig(&shapes);
 }
 
-TARGET static void amx_place(const int32_t *packed, size_t quads, size_t index, int32_t *stripe) {
-    if (is_small(quads)) {
-        place(packed, quads, index, stripe);
-        return;
-    }
-    if (index == 0)
+TARGET static void amx_place(const int32_t *packed, size_t rows, size_t index, int32_t *stripe) {
+    int32_t restored[BLOCK * PANEL];
+    if (!is_small(rows))
+        transpose_block(packed, restored);
+    if (!is_small(rows) && index == 0)
         configure_registers();
-    for (size_t word = 0; word < quads; word += BLOCK)
-        transpose_block(packed + word * PANEL, stripe + word * STRIPE + index * PANEL, STRIPE);
+    place(is_small(rows) ? packed : restored, rows, index, stripe);
 }
 
 /* Registers 0 to 3 hold the sums, 4 the rows, and the others take turns at the columns. Their
  * numbers must be literals. */
-AMX static void amx_multiply(const int32_t *packed, const int32_t *stripe, size_t quads,
-                             int32_t products[PANEL][STRIPE]) {
+AMX static void multiply_tile(const int32_t *packed, const int32_t *stripe,
+                              int32_t products[PANEL][STRIPE]) {
     enum { STRIPE_BYTES = STRIPE * sizeof(int32_t) };
 #define EACH_PANEL(DO) DO(0, 5) DO(1, 6) DO(2, 7) DO(3, 5)
-#define CLEAR(sums, columns) _tile_zero(sums);
-#define ADD(sums, columns)                                                                         \
-    _tile_loadd(columns, stripe + word * STRIPE + (size_t)(sums) * PANEL, STRIPE_BYTES);           \
-    _tile_dpbssd(sums, 4, columns);
+#define MULTIPLY(sums, columns)                                                                    \
+    _tile_zero(sums);                                                                              \
+    _tile_loadd(columns, stripe + (size_t)(sums) * PANEL, STRIPE_BYTES);                           \
+    _tile_dpbsud(sums, 4, columns);
 #define STORE(sums, columns) _tile_stored(sums, &products[0][(size_t)(sums) * PANEL], STRIPE_BYTES);
-    if (is_small(quads)) {
-        multiply(packed, stripe, quads, products);
+    _tile_loadd(4, packed, ROW_BYTES);
+    EACH_PANEL(MULTIPLY)
+    EACH_PANEL(STORE)
+}
+
+TARGET static void amx_multiply(const int32_t *packed, const int32_t *stripe, size_t rows,
+                                int16_t products[PANEL][STRIPE]) {
+    if (is_small(rows)) {
+        multiply(packed, stripe, rows, products);
         return;
     }
-    EACH_PANEL(CLEAR)
-    for (size_t word = 0; word < quads; word += BLOCK) {
-        _tile_loadd(4, packed + word * PANEL, ROW_BYTES);
-        EACH_PANEL(ADD)
-    }
-    EACH_PANEL(STORE)
+    alignas(CACHE_LINE) int32_t sums[PANEL][STRIPE];
+    multiply_tile(packed, stripe, sums);
+    for (size_t row = 0; row < PANEL; row++)
+        for (size_t column = 0; column < STRIPE; column += BLOCK_COLUMNS) {
+            const Words *own = (const Words *)&sums[row][column];
+            int32_t start = packed[(size_t)BLOCK * PANEL + row];
+            store_sums((Sums[]){own[0] + start, own[1] + start}, &products[row][column]);
+        }
 }
 
 const Kernel amx_kernel = {.name = "amx",
                            .pair_nanoseconds = 0.5,
                            .sample_nanoseconds = 0.004,
+                           .shares_from = {128, 512},
                            .is_supported = amx_is_supported,
                            .packed_rows = amx_packed_rows,
                            .pack = amx_pack,

@@ -8,7 +8,7 @@
 #include "core/pairs/kernel_vectors.h"
 
 /* Two products of 2 * 90 by 90 just fit in 16 bits, where the instruction would saturate. */
-enum { WORD_SAMPLES = 4, LIMIT = 90, OFFSET = LIMIT, BLOCK_ROWS = 4 };
+enum { LANE_SAMPLES = 2, LIMIT = 90, OFFSET = LIMIT, BLOCK_ROWS = 4 };
 typedef Halves Sums;
 
 static bool is_supported(void) {
@@ -19,8 +19,28 @@ INLINE Sums accumulate(Sums sums, Words columns, Words row) {
     return sums + (Sums)_mm256_maddubs_epi16((__m256i)columns, (__m256i)row);
 }
 
-INLINE Words widen(Sums sums) {
-    return (Words)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1));
+INLINE Shorts lower_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE Shorts higher_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE Shorts short_magnitude(Shorts a) {
+    return (Shorts)_mm256_abs_epi16((__m256i)a);
+}
+
+INLINE Shorts excess_over(Shorts a, Shorts b) {
+    return (Shorts)_mm256_subs_epu16((__m256i)a, (__m256i)b);
+}
+
+INLINE Shorts scaled(Shorts a, Shorts b) {
+    return (Shorts)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE bool any_lane(Shorts flags) {
+    return _mm256_movemask_epi8((__m256i)flags);
 }
 
 INLINE Floats lower(Floats a, Floats b) {
@@ -41,7 +61,10 @@ INLINE uint64_t positive_lanes(Floats values) {
 
 #include "core/pairs/kernel_body.h"
 
-const Kernel avx2_kernel = {
-    .name = "avx2", .pair_nanoseconds = 0.3, .sample_nanoseconds = 0.005, KERNEL_FUNCTIONS};
+const Kernel avx2_kernel = {.name = "avx2",
+                            .pair_nanoseconds = 0.3,
+                            .sample_nanoseconds = 0.005,
+                            .shares_from = {12, 64},
+                            KERNEL_FUNCTIONS};
 
 #endif

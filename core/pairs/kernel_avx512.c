@@ -7,7 +7,7 @@
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni")))
 #include "core/pairs/kernel_vectors.h"
 
-enum { WORD_SAMPLES = 4, LIMIT = 127, OFFSET = LIMIT, BLOCK_ROWS = 8 };
+enum { LANE_SAMPLES = 4, LIMIT = 127, OFFSET = LIMIT, BLOCK_ROWS = 8 };
 typedef Words Sums;
 
 static bool is_supported(void) {
@@ -19,8 +19,28 @@ INLINE Sums accumulate(Sums sums, Words columns, Words row) {
     return (Sums)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)columns, (__m512i)row);
 }
 
-INLINE Words widen(Sums sums) {
-    return sums;
+INLINE Shorts lower_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm512_min_epi16((__m512i)a, (__m512i)b);
+}
+
+INLINE Shorts higher_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm512_max_epi16((__m512i)a, (__m512i)b);
+}
+
+INLINE Shorts short_magnitude(Shorts a) {
+    return (Shorts)_mm512_abs_epi16((__m512i)a);
+}
+
+INLINE Shorts excess_over(Shorts a, Shorts b) {
+    return (Shorts)_mm512_subs_epu16((__m512i)a, (__m512i)b);
+}
+
+INLINE Shorts scaled(Shorts a, Shorts b) {
+    return (Shorts)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b);
+}
+
+INLINE bool any_lane(Shorts flags) {
+    return _mm512_movepi16_mask((__m512i)flags);
 }
 
 INLINE Floats lower(Floats a, Floats b) {
@@ -41,8 +61,11 @@ INLINE uint64_t positive_lanes(Floats values) {
 
 #include "core/pairs/kernel_body.h"
 
-const Kernel avx512_kernel = {
-    .name = "avx512", .pair_nanoseconds = 0.15, .sample_nanoseconds = 0.0025, KERNEL_FUNCTIONS};
+const Kernel avx512_kernel = {.name = "avx512",
+                              .pair_nanoseconds = 0.15,
+                              .sample_nanoseconds = 0.0025,
+                              .shares_from = {32, 128},
+                              KERNEL_FUNCTIONS};
 
 #include "core/pairs/kernel_amx.h"
 

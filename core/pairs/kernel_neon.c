@@ -9,7 +9,7 @@
 #define TARGET __attribute__((target("arch=armv8.2-a+dotprod")))
 #include "core/pairs/kernel_vectors.h"
 
-enum { WORD_SAMPLES = 4, LIMIT = 127, OFFSET = 0, BLOCK_ROWS = 8 };
+enum { LANE_SAMPLES = 4, LIMIT = 127, OFFSET = 0, BLOCK_ROWS = 8 };
 typedef Words Sums;
 
 static bool is_supported(void) {
@@ -20,8 +20,28 @@ INLINE Sums accumulate(Sums sums, Words columns, Words row) {
     return (Sums)vdotq_s32((int32x4_t)sums, (int8x16_t)columns, (int8x16_t)row);
 }
 
-INLINE Words widen(Sums sums) {
-    return sums;
+INLINE Shorts lower_shorts(Shorts a, Shorts b) {
+    return vminq_s16(a, b);
+}
+
+INLINE Shorts higher_shorts(Shorts a, Shorts b) {
+    return vmaxq_s16(a, b);
+}
+
+INLINE Shorts short_magnitude(Shorts a) {
+    return vabsq_s16(a);
+}
+
+INLINE Shorts excess_over(Shorts a, Shorts b) {
+    return (Shorts)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+INLINE Shorts scaled(Shorts a, Shorts b) {
+    return vqrdmulhq_s16(a, b);
+}
+
+INLINE bool any_lane(Shorts flags) {
+    return vmaxvq_u32((uint32x4_t)flags);
 }
 
 INLINE Floats lower(Floats a, Floats b) {
@@ -43,7 +63,10 @@ INLINE uint64_t positive_lanes(Floats values) {
 #include "core/pairs/kernel_body.h"
 
 /* The times are the AVX2 kernel's: this one's have not been measured. */
-const Kernel neon_kernel = {
-    .name = "neon", .pair_nanoseconds = 0.3, .sample_nanoseconds = 0.005, KERNEL_FUNCTIONS};
+const Kernel neon_kernel = {.name = "neon",
+                            .pair_nanoseconds = 0.3,
+                            .sample_nanoseconds = 0.005,
+                            .shares_from = {32, 128},
+                            KERNEL_FUNCTIONS};
 
 #endif

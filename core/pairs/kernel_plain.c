@@ -3,7 +3,7 @@
 #define TARGET
 #include "core/pairs/kernel_vectors.h"
 
-enum { WORD_SAMPLES = 2, LIMIT = 180, OFFSET = 0, BLOCK_ROWS = 4 };
+enum { LANE_SAMPLES = 1, LIMIT = 180, OFFSET = 0, BLOCK_ROWS = 4 };
 typedef Halves Sums;
 
 static bool is_supported(void) {
@@ -14,8 +14,34 @@ INLINE Sums accumulate(Sums sums, Words columns, Words row) {
     return sums + (Halves)columns * (Halves)row;
 }
 
-INLINE Words widen(Sums sums) {
-    return ((Words)((Bits)sums << 16) >> 16) + ((Words)sums >> 16);
+INLINE Shorts lower_shorts(Shorts a, Shorts b) {
+    for (int lane = 0; lane < SHORT_LANES; lane++)
+        a[lane] = (int16_t)(MIN(a[lane], b[lane]));
+    return a;
+}
+
+INLINE Shorts higher_shorts(Shorts a, Shorts b) {
+    for (int lane = 0; lane < SHORT_LANES; lane++)
+        a[lane] = (int16_t)(MAX(a[lane], b[lane]));
+    return a;
+}
+
+INLINE Shorts short_magnitude(Shorts a) {
+    return higher_shorts(a, -a);
+}
+
+INLINE Shorts excess_over(Shorts a, Shorts b) {
+    return higher_shorts(a, b) - b;
+}
+
+INLINE Shorts scaled(Shorts a, Shorts b) {
+    for (int lane = 0; lane < SHORT_LANES; lane++)
+        a[lane] = (int16_t)((a[lane] * b[lane] + (1 << 14)) >> 15);
+    return a;
+}
+
+INLINE bool any_lane(Shorts flags) {
+    return ((DoubleBits)flags)[0] | ((DoubleBits)flags)[1];
 }
 
 INLINE Floats lower(Floats a, Floats b) {
@@ -43,5 +69,8 @@ INLINE uint64_t positive_lanes(Floats values) {
 
 #include "core/pairs/kernel_body.h"
 
-const Kernel plain_kernel = {
-    .name = "plain", .pair_nanoseconds = 0.8, .sample_nanoseconds = 0.025, KERNEL_FUNCTIONS};
+const Kernel plain_kernel = {.name = "plain",
+                             .pair_nanoseconds = 0.8,
+                             .sample_nanoseconds = 0.025,
+                             .shares_from = {12, 32},
+                             KERNEL_FUNCTIONS};

@@ -2,6 +2,7 @@
  * register, and TARGET, the attribute that enables its instructions. */
 #pragma once
 
+#include <math.h>
 #include <string.h>
 
 #include "core/base/vectors.h"
@@ -10,11 +11,14 @@
 #define VECTOR __attribute__((vector_size(4 * LANES), aligned(4), may_alias))
 typedef int32_t Words VECTOR;
 typedef uint32_t Bits VECTOR;
+typedef int16_t Shorts VECTOR;
 typedef uint16_t Halves VECTOR;
 typedef uint8_t Bytes VECTOR;
 typedef float Floats VECTOR;
 typedef double Doubles VECTOR;
 typedef uint64_t DoubleBits VECTOR;
+
+enum { SHORT_LANES = 2 * LANES };
 
 #define INLINE INLINED TARGET
 
@@ -27,10 +31,33 @@ INLINE Words all_words(int32_t value) {
     return value - (Words){};
 }
 
+INLINE Shorts all_shorts(int16_t value) {
+    return value - (Shorts){};
+}
+
+INLINE Shorts shorts_at(const int16_t *values) {
+    return *(const Shorts *)values;
+}
+
 INLINE Floats floats_at(const float *values) {
     return *(const Floats *)values;
 }
 
 INLINE Floats magnitude(Floats values) {
     return (Floats)((Words)values & INT32_MAX);
+}
+
+/* The lower half of each word, in both its halves. */
+INLINE Bits twice(Bits words) {
+    return words << 16 | (words & UINT16_MAX);
+}
+
+/* The lower halves of all words. */
+INLINE Shorts narrow(Words first, Words second) {
+    typedef int32_t Both __attribute__((vector_size(2 * sizeof(Words))));
+    union {
+        Words halves[2];
+        Both whole;
+    } both = {{first, second}};
+    return __builtin_convertvector(both.whole, Shorts);
 }

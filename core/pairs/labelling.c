@@ -13,8 +13,8 @@ static void mark_stages(Labelling *labelling) {
 }
 
 size_t labelling_bytes(size_t gene_count, size_t sample_count) {
-    return round_up(gene_count, STRIPE) * ((sample_count + EXACT_STEP) * (sizeof(double) + 1) +
-                                           sizeof(Moments) + sizeof(Traits) / PANEL);
+    return round_up(gene_count, STRIPE) * ((sample_count + EXACT_STEP) * (sizeof(double) + 2) +
+                                           sizeof(Moments) + sizeof(Traits) / STRIPE);
 }
 
 Labelling *labelling_new(const PairData *data, const Samples *samples, GError **error) {
@@ -23,7 +23,7 @@ Labelling *labelling_new(const PairData *data, const Samples *samples, GError **
     g_autoptr(Labelling) labelling = g_new0(Labelling, 1);
     labelling->kernel = data->kernel;
     labelling->samples = samples;
-    labelling->panel_count = rows / PANEL;
+    labelling->stripe_count = rows / STRIPE;
     labelling->order = g_new(size_t, design->sample_count);
     labelling->is_early = g_new(uint8_t, design->sample_count);
     for (size_t p = 0; p < design->sample_count; p++)
@@ -36,19 +36,12 @@ Labelling *labelling_new(const PairData *data, const Samples *samples, GError **
         vectors->starts[stage] = vectors->stride;
         vectors->lengths[stage] = round_up(design->stage_sizes[stage], EXACT_STEP);
         vectors->stride += vectors->lengths[stage];
-        labelling->quads[stage] = round_up(design->stage_sizes[stage], QUAD) / QUAD;
-        labelling->packed_starts[stage] = labelling->packed_stride;
-        labelling->packed_stride += PANEL * data->kernel->packed_rows(labelling->quads[stage]);
     }
     labelling->moments = g_new0(Moments, rows);
-    labelling->traits = g_new0(Traits, labelling->panel_count);
-    size_t exact_bytes = rows * vectors->stride * sizeof(double);
-    size_t packed_bytes = labelling->panel_count * labelling->packed_stride * sizeof(int32_t);
-    labelling->memory = try_new(char, exact_bytes + packed_bytes + CACHE_LINE, error);
+    labelling->memory = try_new(char, rows * vectors->stride * sizeof(double) + CACHE_LINE, error);
     if (!labelling->memory)
         return nullptr;
     vectors->values = cache_aligned(labelling->memory);
-    labelling->packed = (int32_t *)((char *)vectors->values + exact_bytes);
     return g_steal_pointer(&labelling);
 }
 
@@ -58,7 +51,6 @@ void labelling_free(Labelling *labelling) {
     g_free(labelling->order);
     g_free(labelling->is_early);
     g_free(labelling->moments);
-    g_free(labelling->traits);
     g_free(labelling->memory);
     g_free(labelling);
 }
@@ -122,18 +114,9 @@ static void finish_gene(Labelling *labelling, size_t gene) {
         moments->mean[stage] += mean;
         moments->sd[stage] = norm / sqrt((double)count - 1);
     }
-
-    Traits *traits = &labelling->traits[gene / PANEL];
-    double larger = MAX(moments->sd[EARLY], moments->sd[LATE]);
-    double shift = moments->mean[EARLY] - moments->mean[LATE];
-    /* A shift that a float could not square counts as no spread at all, which passes a screen. */
-    double scale = larger > 1e-9 * fabs(shift) ? 1 / larger : 0;
-    for (int stage = 0; stage < STAGES; stage++)
-        traits->spread[stage][gene % PANEL] = (float)(moments->sd[stage] * scale);
-    traits->shift[gene % PANEL] = (float)(shift * scale);
 }
 
-static void fill_panel(Labelling *labelling, size_t panel, void *scratch) {
+static void fill_panel(Labelling *labelling, size_t panel, int32_t *scratch) {
     const Vectors *vectors = &labelling->vectors;
     size_t first = panel * PANEL, end = MIN(first + PANEL, vectors->gene_count);
     for (size_t gene = first; gene < end; gene++) {
@@ -146,19 +129,12 @@ static void fill_panel(Labelling *labelling, size_t panel, void *scratch) {
     }
     for (size_t gene = first; gene < end; gene++)
         finish_gene(labelling, gene);
-    Traits *traits = &labelling->traits[panel];
-    for (int stage = 0; stage < STAGES; stage++)
-        labelling->kernel->pack(vectors->values + first * vectors->stride + vectors->starts[stage],
-                                vectors->stride, labelling->quads[stage], scratch,
-                                labelling_packed(labelling, panel, stage), traits->unit[stage],
-                                traits->margin[stage]);
 }
 
 void labelling_fill_stripe(Labelling *labelling, size_t stripe) {
-    void *scratch = g_aligned_alloc(labelling->vectors.stride, PANEL * sizeof(float), CACHE_LINE);
+    g_autofree int32_t *scratch = g_new(int32_t, labelling->vectors.stride + 1);
     for (size_t place = 0; place < STRIPE_PANELS; place++)
         fill_panel(labelling, stripe * STRIPE_PANELS + place, scratch);
-    g_aligned_free(scratch);
 }
 
 static void fill_step(void *labelling, size_t stripe, [[maybe_unused]] int worker) {
@@ -167,8 +143,7 @@ static void fill_step(void *labelling, size_t stripe, [[maybe_unused]] int worke
 
 Labelling *labelling_observed(const PairData *data, Task task, GError **error) {
     g_autoptr(Labelling) labelling = labelling_new(data, &data->observed, error);
-    if (!labelling ||
-        !parallel_for(task, labelling_stripe_count(labelling), fill_step, labelling, error))
+    if (!labelling || !parallel_for(task, labelling->stripe_count, fill_step, labelling, error))
         return nullptr;
     return g_steal_pointer(&labelling);
 }

@@ -1,4 +1,4 @@
-/* All genes under one labelling of the samples, in the forms that a kernel reads. */
+/* All genes under one labelling of the samples, as exact vectors. */
 #pragma once
 
 #include "core/pairs/data.h"
@@ -10,15 +10,10 @@ typedef struct {
     size_t *order;     /* the sample at each position */
     uint8_t *is_early; /* by sample */
 
-    size_t panel_count; /* a whole number of stripes */
-    size_t quads[STAGES];
-    size_t packed_starts[STAGES], packed_stride; /* in words, within a panel's share of `packed` */
-
+    size_t stripe_count;
     Vectors vectors;
     Moments *moments;
-    Traits *traits;
-    int32_t *packed;
-    void *memory; /* holds the vectors and `packed` */
+    void *memory; /* holds the vectors */
 } Labelling;
 
 /* With the samples in their own order, and not filled yet. */
@@ -32,14 +27,6 @@ void labelling_shuffle(Labelling *labelling, uint64_t seed, uint64_t number);
 void labelling_fill_stripe(Labelling *labelling, size_t stripe);
 /* The observed labelling, filled. */
 Labelling *labelling_observed(const PairData *data, Task task, GError **error);
-
-static inline size_t labelling_stripe_count(const Labelling *labelling) {
-    return labelling->panel_count / STRIPE_PANELS;
-}
-
-static inline int32_t *labelling_packed(const Labelling *labelling, size_t panel, int stage) {
-    return labelling->packed + panel * labelling->packed_stride + labelling->packed_starts[stage];
-}
 
 static inline Pair bundled_pair(const Labelling *labelling, const Bundle *bundle, size_t i) {
     return (Pair){{bundle->r[i][EARLY], bundle->r[i][LATE]},

@@ -99,12 +99,13 @@ double search_seconds(const Kernel *kernel, const Workload *work) {
     return 1e-9 * (labelling * (double)work->labellings + 1e4 * (double)work->described);
 }
 
-double search_bytes(const Workload *work, int threads) {
+double search_bytes(const Kernel *kernel, const Workload *work, int threads) {
     size_t genes = work->gene_count, samples = work->sample_count;
     /* The matrix, the observed values and the pool. */
     double values = 3.0 * (double)genes * (double)samples * sizeof(double);
     double labellings =
-        (double)(walk_slots(genes, samples, threads) * labelling_bytes(genes, samples));
+        (double)(walk_slots(genes, samples, group_capacity(kernel, samples / 2), threads) *
+                 labelling_bytes(genes, samples));
     double maxima = (double)(genes * MAX_DIRECTIONS * work->depth * sizeof(double));
     double row = 1.5 * sizeof(Kept) + sizeof(Details) + 4 * sizeof(double);
     return values + labellings + maxima + row * (double)work->stored;

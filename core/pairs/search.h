@@ -39,4 +39,4 @@ typedef struct {
 } Workload;
 
 double search_seconds(const Kernel *kernel, const Workload *work);
-double search_bytes(const Workload *work, int threads);
+double search_bytes(const Kernel *kernel, const Workload *work, int threads);

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "core/pairs/labelling.h"
+#include "core/pairs/group.h"
 
 /* Shuffle number k depends on the seed and k alone, so any range of them can run anywhere. */
 typedef struct {
@@ -37,14 +37,12 @@ typedef struct {
     void (*finish)(void *context, size_t slot, size_t index, const Labelling *labelling);
 } Walk;
 
-size_t walk_slots(size_t gene_count, size_t sample_count, int threads);
+/* A whole number of groups of `capacity`. */
+size_t walk_slots(size_t gene_count, size_t sample_count, size_t capacity, int threads);
+size_t data_slots(const PairData *data, Task task);
 /* nullptr for the observed labelling. */
 bool walk_pairs(const PairData *data, const Shuffles *shuffles, const Walk *walk, Task task,
                 GError **error);
 
 /* The cut for a bar, rounded to the safe side. */
 float statistic_cut(const Statistic *statistic, size_t direction, double bar);
-
-static inline size_t data_slots(const PairData *data, Task task) {
-    return walk_slots(data->gene_count, data->observed.design->sample_count, task_threads(task));
-}

@@ -108,7 +108,7 @@ SearchOptions pair_search_options(const Run *job) {
 Estimate pair_estimate(const Run *run, const Run *job, Workload work) {
     work.sample_count = job->design->sample_count;
     return (Estimate){search_seconds(kernel_of(run), &work),
-                      search_bytes(&work, task_threads(run->task))};
+                      search_bytes(kernel_of(run), &work, task_threads(run->task))};
 }
 
 /* At most this many will be tested. */

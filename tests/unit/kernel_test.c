@@ -93,7 +93,7 @@ static void probe_screen(Probe *probe, const PairData *data, const Shuffles *shu
         labelling_new(data, shuffle ? &data->pool : &data->observed, nullptr);
     if (shuffle)
         labelling_shuffle(labelling, shuffle->seed, shuffle->first);
-    for (size_t stripe = 0; stripe < labelling_stripe_count(labelling); stripe++)
+    for (size_t stripe = 0; stripe < labelling->stripe_count; stripe++)
         labelling_fill_stripe(labelling, stripe);
     size_t genes = probe->genes = data->gene_count;
     g_autofree _Atomic float *cuts = g_new(_Atomic float, genes *MAX_DIRECTIONS);
