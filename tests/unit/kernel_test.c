@@ -9,13 +9,19 @@
 #include "tests/support/pair_cases.h"
 #include "tests/support/twin.h"
 
-/* Genes, early samples and late samples: around the edges of panels, stripes, quads and runs. */
+/* Genes, early samples and late samples: around the edges of panels, stripes, words and parts. */
 static const size_t shapes[][3] = {{3, 4, 4},     {17, 5, 31},   {64, 18, 18},   {65, 63, 7},
                                    {131, 50, 52}, {70, 64, 129}, {40, 900, 1301}};
 
-static Staged awkward_study(size_t shape, Random *random) {
+/* One awkward gene widens the sieve for its whole stripe, so only these try it at its tightest. */
+static Staged tame_study(size_t shape, Random *random) {
     Staged study = noise_study(shapes[shape][0], shapes[shape][1], shapes[shape][2], random);
     add_hubs(&study, 2, 3, random);
+    return study;
+}
+
+static Staged awkward_study(size_t shape, Random *random) {
+    Staged study = tame_study(shape, random);
     make_awkward(&study, random);
     return study;
 }
@@ -23,6 +29,7 @@ static Staged awkward_study(size_t shape, Random *random) {
 typedef struct {
     const Statistic *statistic;
     size_t genes;
+    size_t slot; /* the one whose labelling is checked */
     bool lower_cut;
     Random *random;
     _Atomic float *cuts;
@@ -50,7 +57,7 @@ static void set_close_bars(Probe *probe, const Labelling *labelling) {
         }
         for (size_t d = 0; d < MAX_DIRECTIONS; d++) {
             probe->bars[gene].of[d] = highest[d] * (1 - 1e-12);
-            probe->cuts[gene * MAX_DIRECTIONS + d] =
+            probe->cuts[(probe->slot * probe->genes + gene) * MAX_DIRECTIONS + d] =
                 statistic_cut(probe->statistic, d, probe->bars[gene].of[d]);
         }
     }
@@ -58,6 +65,8 @@ static void set_close_bars(Probe *probe, const Labelling *labelling) {
 
 static bool mark_visited(void *context, const Visit *visit) {
     Probe *probe = context;
+    if (visit->slot != probe->slot)
+        return false;
     assert_true(visit->pair.a < visit->pair.b && visit->pair.b < probe->genes);
     assert_false(probe->visited[visit->pair.a * probe->genes + visit->pair.b]);
     probe->visited[visit->pair.a * probe->genes + visit->pair.b] = true;
@@ -91,12 +100,15 @@ static void check_visited(Probe *probe, const Labelling *labelling) {
 static void probe_screen(Probe *probe, const PairData *data, const Shuffles *shuffle) {
     g_autoptr(Labelling) labelling =
         labelling_new(data, shuffle ? &data->pool : &data->observed, nullptr);
+    probe->slot = shuffle ? random_below(probe->random, shuffle->count) : 0;
     if (shuffle)
-        labelling_shuffle(labelling, shuffle->seed, shuffle->first);
+        labelling_shuffle(labelling, shuffle->seed, shuffle->first + probe->slot);
     for (size_t stripe = 0; stripe < labelling->stripe_count; stripe++)
         labelling_fill_stripe(labelling, stripe);
     size_t genes = probe->genes = data->gene_count;
-    g_autofree _Atomic float *cuts = g_new(_Atomic float, genes *MAX_DIRECTIONS);
+    g_autofree _Atomic float *cuts = g_new(_Atomic float, MAX_GROUP * genes * MAX_DIRECTIONS);
+    for (size_t i = 0; i < MAX_GROUP * genes * MAX_DIRECTIONS; i++)
+        cuts[i] = 0.99F;
     g_autofree Bars *bars = g_new(Bars, genes);
     g_autofree bool *visited = g_new0(bool, genes *genes);
     probe->cuts = cuts;
@@ -117,8 +129,8 @@ static void probe_all_statistics(Probe *probe, const PairData *data, uint64_t se
     const Statistic *statistics[] = {&sig.base, &paper.base, &fisher, &ecf.base, &daga.base};
     for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++) {
         probe->statistic = statistics[i];
-        probe->lower_cut = seed % 2;
-        probe_screen(probe, data, seed % 3 ? &(Shuffles){seed, 0, 1} : nullptr);
+        probe->lower_cut = random_below(probe->random, 2);
+        probe_screen(probe, data, seed % 4 ? &(Shuffles){seed, 0, seed % 4} : nullptr);
     }
 }
 
@@ -126,14 +138,37 @@ TEST(screens_lose_no_pair) {
     for (size_t k = 0; kernel_at(k); k++) {
         Random random = random_stream(1, 0);
         Probe probe = {.random = &random};
-        for (uint64_t seed = 0; seed < 12 * G_N_ELEMENTS(shapes); seed++) {
-            g_auto(Staged) study = awkward_study(seed % G_N_ELEMENTS(shapes), &random);
-            g_autoptr(PairData) data = study_data(&study, seed % 5 == 0, kernel_at(k));
+        /* Small stages are the hardest for shared products. */
+        Kernel sharing = *kernel_at(k);
+        sharing.shares_from[0] = sharing.shares_from[1] = 0;
+        for (uint64_t seed = 0; seed < 24 * G_N_ELEMENTS(shapes); seed++) {
+            g_auto(Staged) study =
+                (seed % 3 ? awkward_study : tame_study)(seed % G_N_ELEMENTS(shapes), &random);
+            g_autoptr(PairData) data = study_data(&study, seed % 5 == 0, &sharing);
             probe_all_statistics(&probe, data, seed);
         }
         print_message("kernel %s\n", kernel_name(kernel_at(k)));
         assert_true(probe.required > 10000);
         assert_true(probe.screened_out > 5 * probe.required);
+    }
+}
+
+TEST(a_sieve_stays_below_the_curve_of_every_cut_in_its_range) {
+    Random random = random_stream(4, 0);
+    for (int trial = 0; trial < 2000; trial++) {
+        double floor = pow(10, -3 * random_uniform(&random)),
+               typical = 0.1 + 0.9 * random_uniform(&random);
+        Sieve sieve;
+        assert_true(sieve_fit(&sieve, floor, typical));
+        assert_true(sieve.lowest <= sieve.highest && sieve.highest >= MIN(typical, 0.99));
+        for (int step = 0; step <= 10; step++) {
+            double cut = sieve.lowest + (sieve.highest - sieve.lowest) * step / 10.0;
+            for (int place = 0; place <= 200; place++) {
+                double above = place / 200.0,
+                       line = fmin(above * sieve.slope / 0x1p15, (double)sieve.rise / ONE);
+                assert_true(cut + line <= tanh(atanh(cut) * (floor + above) / floor) + 1e-6);
+            }
+        }
     }
 }
 
@@ -217,6 +252,7 @@ TEST(kernels_are_found_by_name) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(screens_lose_no_pair),
+        cmocka_unit_test(a_sieve_stays_below_the_curve_of_every_cut_in_its_range),
         cmocka_unit_test(exact_values_match_plain_arithmetic),
         cmocka_unit_test(every_kernel_and_thread_count_gives_the_same_bytes),
         cmocka_unit_test(kernels_are_found_by_name),
