@@ -58,8 +58,8 @@ static bool decompose(double *table, int variables, int patients, double *values
     return status == 0 || fail(error, ERROR_INTERNAL, "The genes' components could not be found.");
 }
 
-Components *components_new(const double *const *variables, size_t variable_count,
-                           size_t patient_count, const Components *known, GError **error) {
+Components *components_new(const double *values, size_t patient_count, const size_t *rows,
+                           size_t variable_count, const Components *known, GError **error) {
     size_t rank = MIN(variable_count, patient_count);
     g_autoptr(Components) result = g_rc_box_new(Components);
     *result = (Components){.patient_count = patient_count, .variances = g_new0(double, rank + 1)};
@@ -74,7 +74,8 @@ Components *components_new(const double *const *variables, size_t variable_count
 
     g_autofree double *factors = g_new(double, variable_count), *sizes = g_new(double, rank);
     for (size_t v = 0; v < variable_count; v++)
-        factors[v] = standardise(variables[v], patient_count, table + v, variable_count);
+        factors[v] = standardise(values + (rows ? rows[v] : v) * patient_count, patient_count,
+                                 table + v, variable_count);
     components_remove(known, table, variable_count);
     if (!decompose(table, (int)variable_count, (int)patient_count, sizes, axes, result->scores,
                    error))

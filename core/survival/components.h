@@ -11,10 +11,10 @@ typedef struct {
     double *loadings;  /* by variable and component, for the variables in their own units */
 } Components;
 
-/* `variables` points to `variable_count` arrays of `patient_count` values, in which a missing one
+/* The variables are the given rows of `values`, or the first ones for nullptr. A missing value
  * counts as the mean. Whatever `known` explains of them is taken out first; it may be nullptr. */
-Components *components_new(const double *const *variables, size_t variable_count,
-                           size_t patient_count, const Components *known, GError **error);
+Components *components_new(const double *values, size_t patient_count, const size_t *rows,
+                           size_t variable_count, const Components *known, GError **error);
 /* Releases one reference; g_rc_box_acquire takes another. */
 void components_free(Components *components);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Components, components_free)

@@ -10,11 +10,11 @@
 #include "core/base/memory.h"
 #include "core/stats/folds.h"
 #include "core/stats/ranks.h"
-#include "core/survival/components.h"
+#include "core/survival/fold_genes.h"
 #include "core/survival/ridge.h"
 
 /* Shuffling stops once this many have done as well as the data (Besag and Clifford 1991). */
-enum { ENOUGH_REACHED = 50, SHUFFLES_PER_ROUND = 64, ALL_PATIENTS = SURVIVAL_FOLDS };
+enum { ENOUGH_REACHED = 50, SHUFFLES_PER_ROUND = 64 };
 
 /* The folds and the genes stay with the expression profiles; the covariates with the outcomes. */
 typedef struct {
@@ -163,81 +163,6 @@ static bool permutation_p(Analysis *analysis, size_t permutations, Task task, Su
     return task_continues(task, error);
 }
 
-static Components *components_of_rows(const double *values, size_t patients, const size_t *rows,
-                                      size_t count, const Components *known, GError **error) {
-    g_autofree const double **variables = g_new(const double *, count);
-    for (size_t i = 0; i < count; i++)
-        variables[i] = values + (rows ? rows[i] : i) * patients;
-    return components_new(variables, count, patients, known, error);
-}
-
-typedef struct {
-    Analysis *analysis;
-    const Matrix *matrix;
-    GArray *rows[ALL_PATIENTS + 1];
-    GError *errors[ALL_PATIENTS + 1];
-} Choices;
-
-static void choices_clear(Choices *choices) {
-    for (size_t fold = 0; fold <= ALL_PATIENTS; fold++) {
-        g_clear_pointer(&choices->rows[fold], g_array_unref);
-        g_clear_error(&choices->errors[fold]);
-    }
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choices, choices_clear)
-
-/* The first fold that has the same genes. */
-static size_t first_alike(const Choices *choices, size_t fold) {
-    const GArray *own = choices->rows[fold];
-    size_t first = 0;
-    while (choices->rows[first]->len != own->len ||
-           (own->len > 0 &&
-            memcmp(choices->rows[first]->data, own->data, own->len * sizeof(size_t)) != 0))
-        first++;
-    return first;
-}
-
-static void find_components(void *context, size_t fold, [[maybe_unused]] int worker) {
-    Choices *choices = context;
-    Analysis *analysis = choices->analysis;
-    if (first_alike(choices, fold) == fold)
-        analysis->genes[fold] = components_of_rows(
-            choices->matrix->values, analysis->outcomes.count, (size_t *)choices->rows[fold]->data,
-            choices->rows[fold]->len, analysis->covariates, &choices->errors[fold]);
-}
-
-/* Returns the rows chosen on all patients. */
-static GArray *choose_genes(Analysis *analysis, const Matrix *matrix, GeneChooser chooser,
-                            Task task, GError **error) {
-    size_t count = analysis->outcomes.count;
-    g_autofree bool *held_out = g_new(bool, count);
-    g_auto(Choices) choices = {analysis, matrix};
-    const double share = 1.0 / (ALL_PATIENTS + 2);
-    for (size_t fold = 0; fold <= ALL_PATIENTS; fold++) {
-        for (size_t i = 0; i < count; i++)
-            held_out[i] = analysis->folds[i] == fold;
-        Task part = task_part(task, (double)fold * share, (double)(fold + 1) * share);
-        choices.rows[fold] =
-            chooser.choose(chooser.context, fold == ALL_PATIENTS ? nullptr : held_out, part, error);
-        if (!choices.rows[fold] || !task_continues(task, error))
-            return nullptr;
-    }
-    if (!parallel_for(task_part(task, 1 - share, 1), ALL_PATIENTS + 1, find_components, &choices,
-                      error))
-        return nullptr;
-    for (size_t fold = 0; fold <= ALL_PATIENTS; fold++) {
-        if (choices.errors[fold]) {
-            g_propagate_error(error, g_steal_pointer(&choices.errors[fold]));
-            return nullptr;
-        }
-        if (!analysis->genes[fold])
-            analysis->genes[fold] = g_rc_box_acquire(analysis->genes[first_alike(&choices, fold)]);
-        analysis->room = MAX(analysis->room, count * padded_width(analysis->covariates->count +
-                                                                  analysis->genes[fold]->count));
-    }
-    return g_steal_pointer(&choices.rows[ALL_PATIENTS]);
-}
-
 static bool settle_penalty(Analysis *analysis, size_t genes, size_t events, GError **error) {
     if (analysis->genes[ALL_PATIENTS]->count == 0)
         return fail_field(error, "genes",
@@ -277,18 +202,22 @@ Survival *survival_analyse(const Matrix *matrix, const Cohort *cohort, GeneChoos
     Random random = random_stream(options->seed, 0);
     assign_folds(count, nullptr, nullptr, SURVIVAL_FOLDS, &random, analysis.folds);
     assign_folds(count, analysis.folds, nullptr, RIDGE_FOLDS, &random, analysis.ridge_folds);
-    analysis.covariates = components_of_rows(cohort->design->covariates, count, nullptr,
-                                             cohort->design->covariate_count, nullptr, error);
+    analysis.covariates = components_new(cohort->design->covariates, count, nullptr,
+                                         cohort->design->covariate_count, nullptr, error);
     if (!analysis.covariates)
         return nullptr;
 
     g_autoptr(Survival) result = g_new(Survival, 1);
     *result = (Survival){.scores = g_new0(double, count), .high = g_new(bool, count)};
     result->signature =
-        choose_genes(&analysis, matrix, chooser, task_phase(task, "choosing genes", 0, 0.3), error);
+        choose_fold_genes(matrix, analysis.folds, chooser, analysis.covariates, analysis.genes,
+                          task_phase(task, "choosing genes", 0, 0.3), error);
     if (!result->signature ||
         !settle_penalty(&analysis, result->signature->len, cohort->event_count, error))
         return nullptr;
+    for (size_t fold = 0; fold <= ALL_PATIENTS; fold++)
+        analysis.room = MAX(analysis.room, count * padded_width(analysis.covariates->count +
+                                                                analysis.genes[fold]->count));
     analysis.terms =
         try_new(double, 2 * analysis.room * (size_t)task_threads(task) + CACHE_LINE, error);
     if (!analysis.terms)
