@@ -77,7 +77,11 @@ $(BUILD)/%.o: %.c Makefile
 $(BUILD)/libcore.a: $(call objects,$(CORE))
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(PROGRAM): $(call objects,$(SERVER)) build/migrations.o build/web.o $(BUILD)/libcore.a
+$(BUILD)/libserver.a: $(call objects,$(filter-out server/main.c,$(SERVER))) build/migrations.o \
+		build/web.o
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(PROGRAM): $(BUILD)/server/main.o $(BUILD)/libserver.a $(BUILD)/libcore.a
 	@echo "  LINK $@"
 	@$(COMPILE) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
@@ -116,8 +120,9 @@ deb: deps
 $(BUILD)/libsupport.a: $(call objects,$(TEST_SUPPORT))
 	@rm -f $@ && $(AR) qcs $@ $^
 
+$(BUILD)/tests/unit/registry_test: $(BUILD)/libserver.a
 $(BUILD)/%_test: $(BUILD)/%_test.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
-	@$(COMPILE) $(LDFLAGS) $^ $(LDLIBS) $(TEST_LIBRARIES) -o $@
+	@$(COMPILE) $(LDFLAGS) $^ $(BUILD)/libcore.a $(LDLIBS) $(TEST_LIBRARIES) -o $@
 
 # GLib's own allocator would hide faults from the sanitizers.
 # OpenBLAS gets one thread, as it does in the program.
@@ -163,12 +168,9 @@ FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_SECONDS ?= 600
 # 0 picks one at random.
 FUZZ_SEED ?= 0
-FUZZED := $(filter-out server/main.c,$(SERVER)) tests/fuzz/fuzz.c tests/support/zip.c
 
-$(BUILD)/libfuzzed.a: $(call objects,$(FUZZED)) build/migrations.o build/web.o
-	@rm -f $@ && $(AR) qcs $@ $^
-
-$(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libfuzzed.a $(BUILD)/libcore.a
+$(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c tests/fuzz/fuzz.c tests/support/zip.c) \
+		$(BUILD)/libserver.a $(BUILD)/libcore.a
 	@$(COMPILE) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 fuzz-%: $(BUILD)/%_fuzz

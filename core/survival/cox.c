@@ -221,8 +221,13 @@ void cox_maximize(CoxFit *const fits[], size_t count, double penalty, double tol
 
 double hazard_ratio(Outcomes outcomes, const bool *group) {
     g_autofree double *terms = g_new0(double, outcomes.count *ROW_STEP);
-    for (size_t i = 0; i < outcomes.count; i++)
+    size_t members = 0;
+    for (size_t i = 0; i < outcomes.count; i++) {
         terms[i * ROW_STEP] = group[i];
+        members += group[i];
+    }
+    if (members == 0 || members == outcomes.count)
+        return NAN;
     double variance = 0.25;
     CoxModel model = {outcomes, 1, 1, terms, &variance};
     g_autoptr(CoxFit) fit = cox_fit_new(&model, nullptr);

@@ -35,5 +35,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CoxFit, cox_fit_free)
  * partial likelihood less penalty / 2 times the sum of squared coefficients. */
 void cox_maximize(CoxFit *const fits[], size_t count, double penalty, double tolerance);
 
-/* Of the flagged group against the rest; NAN where it is infinite or 0. */
+/* Of the flagged group against the rest; NAN where it is infinite or 0, or either has nobody. */
 double hazard_ratio(Outcomes outcomes, const bool *group);

@@ -16,7 +16,7 @@ size_t risk_sets_events(const RiskSets *sets);
 typedef struct {
     double *scores;
     double *weights; /* exp(score - highest) */
-    double highest;  /* of the scores and 0, rounded down */
+    double highest;  /* no score is more than 1 above it */
 } Risks;
 
 void risks_weigh(Risks *risks, size_t count);

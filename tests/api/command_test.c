@@ -47,8 +47,8 @@ TEST(every_method_gives_the_bytes_of_the_api) {
     const char *sets = service_text(service, "file=@%s", path_in(service, "sets.gmt"));
     assert_status(api_call(service, (Call){"POST", "/v1/gene-sets", .form = LIST(sets)}), 201);
     json_t *methods = json_at(assert_status(api_get(service, "/v1/methods"), 200), "items");
-    /* A new method needs a case. */
-    assert_int_equal(json_array_size(methods), G_N_ELEMENTS(cases));
+    if (json_array_size(methods) != G_N_ELEMENTS(cases))
+        fail_msg("Each method needs an entry in `cases`.");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const char *method = cases[i].method;
         const char *job = submit(service, dataset, method, cases[i].parameters);

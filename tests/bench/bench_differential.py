@@ -1,4 +1,4 @@
-"""The seven tests, the classifier and the overlap on 20,000 x 104, beside R.
+"""The seven tests, the classifier and the overlap on a small and a usual study, beside R.
 
 R's long loops run in part and are scaled up, or it would take many minutes."""
 
@@ -10,7 +10,7 @@ import numpy as np
 import harness
 from bench_bsm import upload_values
 
-GENES, STAGES, STAGE_SIZE = 20000, 4, 26
+STAGES = 4
 # For the last three, R has no package with this definition.
 PEERS = {
     "t": ("t.test, scaled up from a tenth of the genes", 2),
@@ -33,11 +33,12 @@ def job_seconds(service, dataset, method, **parameters):
     return harness.best_of(3, lambda: service.run_job(dataset, method, **parameters))
 
 
-def main():
+def beside_r(genes, stage_size):
+    print(f"{genes:,} x {STAGES * stage_size}")
     random = np.random.default_rng(1)
-    stages = np.repeat(np.arange(STAGES), STAGE_SIZE)
-    effects = random.normal(size=(GENES, STAGES)) * (random.random((GENES, 1)) < 0.1)
-    values = effects[:, stages] + random.normal(size=(GENES, len(stages)))
+    stages = np.repeat(np.arange(STAGES), stage_size)
+    effects = random.normal(size=(genes, STAGES)) * (random.random((genes, 1)) < 0.1)
+    values = effects[:, stages] + random.normal(size=(genes, len(stages)))
     with harness.Service() as service:
         dataset = upload_values(service, values, stages)
         files = service.folder / "matrix.tsv", service.folder / "samples.tsv"
@@ -63,3 +64,8 @@ def main():
         harness.compare("overlap of two jobs",
                         job_seconds(service, dataset, "overlap", jobs=[bsm, f]),
                         "R with read.delim and phyper", seconds_in_r("overlap", *files, *tables), 2)
+
+
+def main():
+    beside_r(2000, 10)
+    beside_r(20000, 26)

@@ -148,6 +148,53 @@ TEST(products_agree_with_blas_at_every_count_and_size) {
         }
 }
 
+static double fitted_slope(Outcomes outcomes, const double *terms, const bool *used) {
+    double variance = 0;
+    for (size_t i = 0; i < outcomes.count; i++)
+        variance += pow(terms[i * ROW_STEP], 2) / (double)outcomes.count;
+    CoxModel model = {outcomes, 1, 1, terms, &variance};
+    g_autoptr(CoxFit) fit = cox_fit_new(&model, used);
+    cox_maximize(&fit, 1, 0, COX_EXACT);
+    return fit->coefficients[0];
+}
+
+/* Whoever dies first with a far higher risk adds nothing to the likelihood. */
+TEST(an_outlier_who_dies_first_changes_no_coefficient) {
+    enum { COUNT = 200 };
+    double times[COUNT], terms[COUNT * ROW_STEP] = {};
+    bool events[COUNT], others[COUNT];
+    Random random = random_stream(8, 0);
+    for (size_t i = 0; i < COUNT; i++) {
+        times[i] = floor((double)(i + 1) / 2);
+        events[i] = i % 5 != 4;
+        others[i] = i > 0;
+        terms[i * ROW_STEP] = random_normal(&random) + 1.5 - 3.0 * (double)i / COUNT;
+    }
+    Outcomes all = {COUNT, times, events};
+    double expected =
+        fitted_slope((Outcomes){COUNT - 1, times + 1, events + 1}, terms + ROW_STEP, nullptr);
+    assert_true(expected > 0.3);
+    for (int power = 2; power <= 5; power++) {
+        terms[0] = pow(10, power);
+        assert_relative(fitted_slope(all, terms, nullptr), expected, 1e-5);
+        assert_relative(fitted_slope(all, terms, others), expected, 1e-5);
+    }
+}
+
+TEST(the_likelihood_holds_for_scores_of_any_spread) {
+    const double cases[][4] = {
+        {0, -110, -650, 0}, {0, 0, -2e9, -G_LN2}, {3e9, 1e9, 1e9, -G_LN2}, {-900, 0, -2000, -900}};
+    g_autoptr(RiskSets) sets =
+        risk_sets_new((Outcomes){3, (double[]){1, 2, 3}, (bool[]){true, true, true}}, nullptr);
+    for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
+        double slopes[3];
+        Risks risks = {(double[]){cases[c][0], cases[c][1], cases[c][2]}, (double[3]){}};
+        risks_weigh(&risks, 3);
+        assert_near(efron_likelihood(sets, &risks, slopes), cases[c][3], 1e-9);
+        assert_near(slopes[0] + slopes[1] + slopes[2], 0, 1e-9);
+    }
+}
+
 TEST(weights_agree_with_the_c_library) {
     double scores[1400], weights[1400];
     for (size_t i = 0; i < 1400; i++)
@@ -284,6 +331,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(coefficients_agree_with_coxph),
         cmocka_unit_test(products_agree_with_blas_at_every_count_and_size),
+        cmocka_unit_test(an_outlier_who_dies_first_changes_no_coefficient),
+        cmocka_unit_test(the_likelihood_holds_for_scores_of_any_spread),
         cmocka_unit_test(weights_agree_with_the_c_library),
         cmocka_unit_test(curves_and_group_statistics_agree_with_r),
         cmocka_unit_test(a_planted_signature_is_found_at_any_thread_count),
