@@ -2,6 +2,7 @@
  * step of this costs two products with the terms, where Newton's would build and solve a matrix. */
 #include "core/survival/cox.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,8 +18,9 @@ typedef struct Climb {
     RiskSets *sets;
     size_t width, patients;
     double objective;
-    /* By term. `pull` is the gradient of the likelihood alone, which outlasts the penalty. */
-    double *penalties, *pull, *gradient, *direction, *inverse_curvature;
+    /* By term. The gradient is the likelihood's `pull`, which outlasts the penalty, less its
+     * `push`. */
+    double *penalties, *pull, *push, *gradient, *direction, *inverse_curvature;
     double *moves, *turns; /* the last MEMORY changes of the coefficients and of the gradient */
     double products[MEMORY];
     size_t oldest, remembered; /* count steps: those in between are in the memory */
@@ -33,10 +35,10 @@ static void take_likelihood(CoxFit *fit) {
 
 CoxFit *cox_fit_new(const CoxModel *model, const bool *used) {
     size_t width = padded_width(model->term_count), count = model->outcomes.count;
-    double *memory = g_new(double, (6 + 2 * MEMORY) * width + 4 * count + CACHE_LINE);
+    double *memory = g_new(double, (7 + 2 * MEMORY) * width + 4 * count + CACHE_LINE);
     double *history = cache_aligned(memory), *by_term = history + 2 * width * MEMORY;
-    double *by_patient = by_term + 6 * width;
-    memset(by_term, 0, (6 * width + count) * sizeof(double));
+    double *by_patient = by_term + 7 * width;
+    memset(by_term, 0, (7 * width + count) * sizeof(double));
     Climb climb = {.model = model,
                    .memory = memory,
                    .sets = risk_sets_new(model->outcomes, used),
@@ -47,6 +49,7 @@ CoxFit *cox_fit_new(const CoxModel *model, const bool *used) {
                    .gradient = by_term + 3 * width,
                    .direction = by_term + 4 * width,
                    .inverse_curvature = by_term + 5 * width,
+                   .push = by_term + 6 * width,
                    .moves = history,
                    .turns = history + width * MEMORY,
                    .slopes = by_patient + 2 * count,
@@ -70,6 +73,18 @@ void cox_fit_free(CoxFit *fit) {
 }
 
 /* At these lengths a call of BLAS costs more than the arithmetic. */
+typedef double Four __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+
+INLINED double dot(const double *a, const double *b, size_t width) {
+    Four sums = {}, others = {};
+    for (size_t i = 0; i < width; i += ROW_STEP) {
+        sums += *(const Four *)(a + i) * *(const Four *)(b + i);
+        others += *(const Four *)(a + i + 4) * *(const Four *)(b + i + 4);
+    }
+    sums += others;
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
 INLINED void add_multiple(double *restrict sums, double factor, const double *values,
                           size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -78,18 +93,15 @@ INLINED void add_multiple(double *restrict sums, double factor, const double *va
 
 INLINED void take_objective(const CoxFit *fit) {
     Climb *climb = fit->climb;
-    Step sums = {};
-    for (size_t t = 0; t < climb->width; t += ROW_STEP) {
-        Step coefficients = *(const Step *)(fit->coefficients + t);
-        sums += *(const Step *)(climb->penalties + t) * coefficients * coefficients;
-    }
-    climb->objective = fit->likelihood - step_total(&sums) / 2;
+    for (size_t t = 0; t < climb->width; t++)
+        climb->push[t] = climb->penalties[t] * fit->coefficients[t];
+    climb->objective = fit->likelihood - dot(climb->push, fit->coefficients, climb->width) / 2;
 }
 
 INLINED void take_gradient(const CoxFit *fit) {
     const Climb *climb = fit->climb;
     for (size_t t = 0; t < climb->width; t++)
-        climb->gradient[t] = climb->pull[t] - climb->penalties[t] * fit->coefficients[t];
+        climb->gradient[t] = climb->pull[t] - climb->push[t];
 }
 
 INLINED void take_penalty(const CoxFit *fit, double penalty) {
@@ -171,7 +183,17 @@ INLINED bool remember_step(const CoxFit *fit) {
     return curved;
 }
 
-static void take_pulls(PaddedRows terms, CoxFit *const fits[], size_t count) {
+/* The terms times each vector of `in`, which is by patient where they are transposed. */
+static void multiply(const CoxModel *model, enum CBLAS_TRANSPOSE way, size_t count,
+                     double *const in[], double *const out[]) {
+    if (model->rough)
+        (way == CblasTrans ? combine_rows : combine_columns)(model->rough, count, in, out);
+    for (size_t i = 0; !model->rough && i < count; i++)
+        cblas_dgemv(CblasRowMajor, way, model->outcomes.count, model->term_count, 1, model->terms,
+                    model->term_count, in[i], 1, 0, out[i], 1);
+}
+
+static void take_pulls(const CoxModel *model, CoxFit *const fits[], size_t count) {
     double *slopes[MOST_VECTORS], *pulls[MOST_VECTORS];
     size_t wanted = 0;
     for (size_t i = 0; i < count; i++) {
@@ -180,16 +202,15 @@ static void take_pulls(PaddedRows terms, CoxFit *const fits[], size_t count) {
         wanted += !fits[i]->climb->has_pull;
         fits[i]->climb->has_pull = true;
     }
-    combine_rows(terms, wanted, slopes, pulls);
+    multiply(model, CblasTrans, wanted, slopes, pulls);
 }
 
 /* The fits go in step, so that they share each pass over the terms. */
 WIDE_VECTORS static void climb_together(CoxFit *const fits[], size_t count, double penalty,
                                         double tolerance) {
     const CoxModel *model = fits[0]->climb->model;
-    PaddedRows terms = {model->terms, model->outcomes.count, padded_width(model->term_count)};
     CoxFit *climbing[MOST_VECTORS];
-    take_pulls(terms, fits, count);
+    take_pulls(model, fits, count);
     for (size_t i = 0; i < count; i++) {
         climbing[i] = fits[i];
         take_penalty(fits[i], penalty);
@@ -208,10 +229,10 @@ WIDE_VECTORS static void climb_together(CoxFit *const fits[], size_t count, doub
             left += climb->promised > tolerance;
         }
         count = left;
-        combine_columns(terms, count, directions, shifts);
+        multiply(model, CblasNoTrans, count, directions, shifts);
         for (size_t i = 0; i < count; i++)
             take_step(climbing[i]);
-        take_pulls(terms, climbing, count);
+        take_pulls(model, climbing, count);
     }
 }
 
@@ -220,10 +241,10 @@ void cox_maximize(CoxFit *const fits[], size_t count, double penalty, double tol
 }
 
 double hazard_ratio(Outcomes outcomes, const bool *group) {
-    g_autofree double *terms = g_new0(double, outcomes.count *ROW_STEP);
+    g_autofree double *terms = g_new(double, outcomes.count);
     size_t members = 0;
     for (size_t i = 0; i < outcomes.count; i++) {
-        terms[i * ROW_STEP] = group[i];
+        terms[i] = group[i];
         members += group[i];
     }
     if (members == 0 || members == outcomes.count)

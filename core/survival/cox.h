@@ -9,9 +9,10 @@
 typedef struct {
     Outcomes outcomes;
     size_t term_count;
-    size_t free_count;       /* the first terms carry no penalty */
-    const double *terms;     /* by patient and term, padded with zeros to padded_width */
-    const double *variances; /* by term, roughly */
+    size_t free_count;        /* the first terms carry no penalty */
+    const double *terms;      /* by patient and term */
+    const double *variances;  /* by term, roughly */
+    const RoughMatrix *rough; /* the terms again, for quicker fits to COX_ROUGH; or nullptr */
 } CoxModel;
 
 /* What a fit may leave of the log likelihood: for a result, and for a choice among fits. */

@@ -25,8 +25,9 @@ typedef struct {
     Components *covariates;
     Components *genes[SURVIVAL_FOLDS + 1]; /* as chosen without each fold, and on all patients */
     size_t *folds, *ridge_folds;
-    size_t room;   /* for one model's terms */
-    double *terms; /* by worker, twice the room */
+    size_t room; /* for one model's terms */
+    double *
+        terms; /* by worker three times the room: for the terms, the profiles and the rough terms */
     size_t first_shuffle;
     double shuffled_z[SHUFFLES_PER_ROUND];
 } Analysis;
@@ -68,19 +69,18 @@ static double fit_without(const Analysis *analysis, size_t fold, const size_t *o
     memset(scores, 0, count * sizeof *scores);
     if (genes->count == 0)
         return 0;
-    double *terms = (double *)cache_aligned(analysis->terms) + 2 * analysis->room * (size_t)worker;
+    double *terms = (double *)cache_aligned(analysis->terms) + 3 * analysis->room * (size_t)worker;
     Profiles profiles = take_profiles(genes, known, order, terms + analysis->room);
     g_autofree double *variances = g_new(double, term_count), *times = g_new(double, count);
     g_autofree size_t *ridge_folds = g_new(size_t, count);
     g_autofree bool *events = g_new(bool, count);
     memcpy(variances, known->variances, known->count * sizeof(double));
     memcpy(variances + known->count, genes->variances, genes->count * sizeof(double));
-    size_t width = padded_width(term_count), used = 0;
+    size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         if (analysis->folds[order[i]] == fold)
             continue;
-        double *row = terms + used * width;
-        memset(row + width - ROW_STEP, 0, sizeof(double[ROW_STEP]));
+        double *row = terms + used * term_count;
         memcpy(row, known->scores + i * known->count, known->count * sizeof(double));
         memcpy(row + known->count,
                profiles.values + (profiles.rows ? profiles.rows[i] : i) * genes->count,
@@ -93,7 +93,8 @@ static double fit_without(const Analysis *analysis, size_t fold, const size_t *o
     CoxModel model = {{used, times, events}, term_count, known->count, terms, variances};
     double penalty = analysis->penalty;
     if (isnan(penalty))
-        penalty = choose_penalty(&model, ridge_folds, analysis->task);
+        penalty = choose_penalty(&model, ridge_folds, (float *)(terms + 2 * analysis->room),
+                                 analysis->task);
     g_autoptr(CoxFit) fit = cox_fit_new(&model, nullptr);
     cox_maximize(&fit, 1, penalty, fold == ALL_PATIENTS ? COX_EXACT : COX_ROUGH * COX_ROUGH);
     const double *own = fit->coefficients + known->count;
@@ -216,10 +217,11 @@ Survival *survival_analyse(const Matrix *matrix, const Cohort *cohort, GeneChoos
         !settle_penalty(&analysis, result->signature->len, cohort->event_count, error))
         return nullptr;
     for (size_t fold = 0; fold <= ALL_PATIENTS; fold++)
-        analysis.room = MAX(analysis.room, count * padded_width(analysis.covariates->count +
-                                                                analysis.genes[fold]->count));
+        analysis.room =
+            MAX(analysis.room, padded_width(rough_room(count, analysis.covariates->count +
+                                                                  analysis.genes[fold]->count)));
     analysis.terms =
-        try_new(double, 2 * analysis.room * (size_t)task_threads(task) + CACHE_LINE, error);
+        try_new(double, 3 * analysis.room * (size_t)task_threads(task) + CACHE_LINE, error);
     if (!analysis.terms)
         return nullptr;
 

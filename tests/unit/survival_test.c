@@ -122,36 +122,40 @@ TEST(coefficients_agree_with_coxph) {
         }
 }
 
+static void check_products(size_t rows, size_t columns, Random *random) {
+    double values[9 * 30], given[MOST_VECTORS][32], got[MOST_VECTORS][32], expected[32];
+    double *in[MOST_VECTORS], *out[MOST_VECTORS];
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        values[i] = given[i % MOST_VECTORS][i / MOST_VECTORS % 32] = random_normal(random);
+    for (size_t v = 0; v < MOST_VECTORS; v++) {
+        in[v] = given[v];
+        out[v] = got[v];
+    }
+    g_autofree float *room = g_new(float, rough_room(rows, columns));
+    RoughMatrix matrix = rough_matrix(values, rows, columns, room);
+    for (size_t trial = 0; trial < 2 * (size_t)MOST_VECTORS; trial++) {
+        size_t count = 1 + trial / 2, by_rows = trial % 2;
+        (by_rows ? combine_rows : combine_columns)(&matrix, count, in, out);
+        for (size_t v = 0; v < count; v++) {
+            cblas_dgemv(CblasRowMajor, by_rows ? CblasTrans : CblasNoTrans, rows, columns, 1,
+                        values, columns, in[v], 1, 0, expected, 1);
+            for (size_t i = 0; i < (by_rows ? columns : rows); i++)
+                assert_near(got[v][i], expected[i], 1e-5);
+        }
+    }
+}
+
 TEST(products_agree_with_blas_at_every_count_and_size) {
     Random random = random_stream(3, 0);
     for (size_t rows = 1; rows <= 9; rows++)
-        for (size_t width = ROW_STEP; width <= 20; width += ROW_STEP) {
-            double values[9 * 20], given[MOST_VECTORS][20], got[MOST_VECTORS][20], expected[20];
-            double *in[MOST_VECTORS], *out[MOST_VECTORS];
-            for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-                values[i] = given[i % MOST_VECTORS][i / MOST_VECTORS % 20] = random_normal(&random);
-            for (size_t v = 0; v < MOST_VECTORS; v++) {
-                in[v] = given[v];
-                out[v] = got[v];
-            }
-            for (size_t trial = 0; trial < 2 * (size_t)MOST_VECTORS; trial++) {
-                size_t count = 1 + trial / 2, by_rows = trial % 2;
-                (by_rows ? combine_rows : combine_columns)((PaddedRows){values, rows, width}, count,
-                                                           in, out);
-                for (size_t v = 0; v < count; v++) {
-                    cblas_dgemv(CblasRowMajor, by_rows ? CblasTrans : CblasNoTrans, rows, width, 1,
-                                values, width, in[v], 1, 0, expected, 1);
-                    for (size_t i = 0; i < (by_rows ? width : rows); i++)
-                        assert_near(got[v][i], expected[i], 1e-12);
-                }
-            }
-        }
+        for (size_t columns = 1; columns <= 30; columns++)
+            check_products(rows, columns, &random);
 }
 
 static double fitted_slope(Outcomes outcomes, const double *terms, const bool *used) {
     double variance = 0;
     for (size_t i = 0; i < outcomes.count; i++)
-        variance += pow(terms[i * ROW_STEP], 2) / (double)outcomes.count;
+        variance += pow(terms[i], 2) / (double)outcomes.count;
     CoxModel model = {outcomes, 1, 1, terms, &variance};
     g_autoptr(CoxFit) fit = cox_fit_new(&model, used);
     cox_maximize(&fit, 1, 0, COX_EXACT);
@@ -161,18 +165,18 @@ static double fitted_slope(Outcomes outcomes, const double *terms, const bool *u
 /* Whoever dies first with a far higher risk adds nothing to the likelihood. */
 TEST(an_outlier_who_dies_first_changes_no_coefficient) {
     enum { COUNT = 200 };
-    double times[COUNT], terms[COUNT * ROW_STEP] = {};
+    double times[COUNT], terms[COUNT];
     bool events[COUNT], others[COUNT];
     Random random = random_stream(8, 0);
     for (size_t i = 0; i < COUNT; i++) {
         times[i] = floor((double)(i + 1) / 2);
         events[i] = i % 5 != 4;
         others[i] = i > 0;
-        terms[i * ROW_STEP] = random_normal(&random) + 1.5 - 3.0 * (double)i / COUNT;
+        terms[i] = random_normal(&random) + 1.5 - 3.0 * (double)i / COUNT;
     }
     Outcomes all = {COUNT, times, events};
     double expected =
-        fitted_slope((Outcomes){COUNT - 1, times + 1, events + 1}, terms + ROW_STEP, nullptr);
+        fitted_slope((Outcomes){COUNT - 1, times + 1, events + 1}, terms + 1, nullptr);
     assert_true(expected > 0.3);
     for (int power = 2; power <= 5; power++) {
         terms[0] = pow(10, power);
