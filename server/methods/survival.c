@@ -206,7 +206,7 @@ static bool plan_survival(Run *run, Estimate *estimate, GError **error) {
     *estimate =
         input.findings ? rechoose_estimate(input.findings->job, SURVIVAL_FOLDS) : (Estimate){};
     estimate->seconds +=
-        run_number(run, "permutations") * patients * (3e-5 + 4e-7 * fmin(genes, patients));
+        run_number(run, "permutations") * patients * (1e-5 + 1e-7 * fmin(genes, patients));
     estimate->bytes += sizeof(double) * patients * ((double)run->gene_count + 30 * genes);
     return true;
 }
