@@ -51,7 +51,7 @@ static void load_tile(void *context, size_t tile, [[maybe_unused]] int worker) {
     const Loading *loading = context;
     Scorer *scorer = loading->scorer;
     size_t samples = scorer->design->sample_count;
-    g_autofree double *rows = g_new(double, TILE *samples);
+    g_autofree double *rows = g_new0(double, TILE *samples);
     g_autofree Ranked *sorted = g_new(Ranked, 2 * samples);
     for (size_t gene = tile * TILE; gene < (tile + 1) * TILE; gene++) {
         double *values = rows + gene % TILE * samples;

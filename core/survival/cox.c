@@ -194,12 +194,13 @@ static void multiply(const CoxModel *model, enum CBLAS_TRANSPOSE way, size_t cou
 }
 
 static void take_pulls(const CoxModel *model, CoxFit *const fits[], size_t count) {
-    double *slopes[MOST_VECTORS], *pulls[MOST_VECTORS];
+    double *slopes[MOST_VECTORS] = {}, *pulls[MOST_VECTORS] = {};
     size_t wanted = 0;
     for (size_t i = 0; i < count; i++) {
         slopes[wanted] = fits[i]->climb->slopes;
         pulls[wanted] = fits[i]->climb->pull;
-        wanted += !fits[i]->climb->has_pull;
+        if (!fits[i]->climb->has_pull)
+            wanted++;
         fits[i]->climb->has_pull = true;
     }
     multiply(model, CblasTrans, wanted, slopes, pulls);
@@ -216,7 +217,7 @@ WIDE_VECTORS static void climb_together(CoxFit *const fits[], size_t count, doub
         take_penalty(fits[i], penalty);
     }
     for (int step = 0; step < MOST_STEPS && count > 0; step++) {
-        double *directions[MOST_VECTORS], *shifts[MOST_VECTORS];
+        double *directions[MOST_VECTORS] = {}, *shifts[MOST_VECTORS] = {};
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
             Climb *climb = climbing[i]->climb;
@@ -226,7 +227,8 @@ WIDE_VECTORS static void climb_together(CoxFit *const fits[], size_t count, doub
             directions[left] = climb->direction;
             shifts[left] = climb->shift;
             climbing[left] = climbing[i];
-            left += climb->promised > tolerance;
+            if (climb->promised > tolerance)
+                left++;
         }
         count = left;
         multiply(model, CblasNoTrans, count, directions, shifts);

@@ -4,7 +4,7 @@
 #include "core/survival/cox.h"
 
 enum { RIDGE_FOLDS = 5 };
-static_assert((int)RIDGE_FOLDS <= MOST_VECTORS);
+static_assert(MOST_VECTORS - RIDGE_FOLDS >= 0, "The folds are fitted together.");
 
 /* The penalty with the highest cross-validated likelihood. `folds` gives each patient a fold below
  * RIDGE_FOLDS, and `room` is the terms' rough_room. Ends early once `task` is cancelled. */
