@@ -15,6 +15,7 @@ def against_blas(service, what, dataset, targets, **parameters):
     for core_type, target in targets.items():
         compare(f"{what}, {job['summary']['genes_tested']} genes, kernel {kernel}", seconds,
                 *blas.baseline(service, job, core_type), target)
+    return seconds
 
 
 def shapes():
@@ -28,8 +29,10 @@ def shapes():
         against_blas(service, "Kim, 36 samples",
                      service.upload_shared("kim2014_colorectal_rnaseq_gse50760"), {None: 3},
                      stages=["normal", "primary"])
-        against_blas(service, "Simulated, 500 samples",
-                     service.simulate("sig", gene_count=4000, samples_per_stage=250), {None: 3})
+        many = service.simulate("sig", gene_count=4000, samples_per_stage=250)
+        default = against_blas(service, "Simulated, 500 samples", many, {None: 3})
+        ranked, _ = timed(lambda: service.run_job(many, "sig", correlation="spearman"))
+        figure("  spearman", ranked / default, "x as long", at_most=1.5)
     with Service() as service:
         against_blas(service, "Oh, 109 samples", service.upload_shared(OH), {None: 2},
                      stages=OH_STAGES)
