@@ -111,6 +111,10 @@ void group_multiply(const Group *group, size_t panel, size_t stripe, const int32
     for (size_t member = 0; member < group->count; member++) {
         tiles[member]->rows = group_traits(group, row_stripe, member);
         tiles[member]->first_row = first_row;
+        /* The next stripe's, a share with each panel. */
+        size_t next = MIN(row_stripe + 1, stripe), share = sizeof(Traits) / STRIPE_PANELS;
+        prefetch((const char *)group_traits(group, next, member) + panel % STRIPE_PANELS * share,
+                 share);
     }
     for (size_t p = 0; p < group->part_count; p++) {
         const Part *part = &group->parts[p];

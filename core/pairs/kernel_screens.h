@@ -122,6 +122,8 @@ INLINE uint32_t screen_rows(Screen screen, bool lower_cut, Tile *tile, size_t ro
 }
 
 INLINE uint32_t screen_sifted(bool lower_cut, Tile *tile, size_t first_row, size_t end_row) {
+    if (!tile->has_levels)
+        set_column_levels(tile);
     Mesh mesh;
     set_mesh(&mesh, tile);
     for (size_t row = first_row; row < end_row; row++)

@@ -20,6 +20,18 @@ INLINE Words levels_of(const Sieve *sieve, const float *cuts, const float *margi
 }
 
 /* Direction 0 has the early stage below the line. */
+INLINE void set_column_levels(Tile *tile) {
+    for (int d = 0; d < MAX_DIRECTIONS; d++)
+        for (size_t column = 0; column < STRIPE; column += SHORT_LANES) {
+            const float *cuts = tile->column_cuts[d] + column,
+                        *margins = tile->columns->margin[!d] + column;
+            *(Shorts *)&tile->column_levels[d][column] =
+                narrow(levels_of(&tile->sieves[d], cuts, margins, 0),
+                       levels_of(&tile->sieves[d], cuts + LANES, margins + LANES, 0));
+        }
+    tile->has_levels = true;
+}
+
 INLINE void set_mesh(Mesh *restrict mesh, const Tile *tile) {
     UNROLLED for (int d = 0; d < MAX_DIRECTIONS; d++) {
         const Sieve *sieve = &tile->sieves[d];
@@ -34,13 +46,10 @@ INLINE void set_mesh(Mesh *restrict mesh, const Tile *tile) {
                 twice((Bits)levels_of(sieve, &tile->row_cuts[d][row], &tile->rows->margin[!d][own],
                                       tile->widest_margin[!d]));
         }
-        float widest = tile->rows->widest_margin[!d][tile->first_row / PANEL];
+        int16_t widest =
+            (int16_t)(tile->rows->widest_margin[!d][tile->first_row / PANEL] * ONE + 1);
         UNROLLED for (size_t v = 0; v < ROW_SHORTS; v++) {
-            const float *cuts = tile->column_cuts[d] + v * SHORT_LANES,
-                        *margins = tile->columns->margin[!d] + v * SHORT_LANES;
-            mesh->column_levels[d][v] =
-                narrow(levels_of(sieve, cuts, margins, widest),
-                       levels_of(sieve, cuts + LANES, margins + LANES, widest));
+            mesh->column_levels[d][v] = ((const Shorts *)tile->column_levels[d])[v] - widest;
         }
     }
 }

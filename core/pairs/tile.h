@@ -56,6 +56,9 @@ typedef struct {
     float widest_margin[STAGES]; /* of the columns */
     bool sifts;
     Sieve sieves[MAX_DIRECTIONS];
+    /* The kernel keeps the sieve's terms for the columns, until a cut changes. */
+    int16_t column_levels[MAX_DIRECTIONS][STRIPE];
+    bool has_levels;
     bool lower_cut;            /* a pair's cut is the lower of its genes' cuts, not the higher */
     uint64_t survivors[PANEL]; /* by row, a bit for each column that was not ruled out */
 } Tile;

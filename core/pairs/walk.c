@@ -66,6 +66,7 @@ static void load_column_cuts(Sweep *sweep, size_t column) {
     Tile *tile = &sweep->tile;
     load_cuts(sweep, sweep->first_column + column, &tile->column_cuts[0][column],
               &tile->column_cuts[1][column]);
+    tile->has_levels = false;
 }
 
 static uint64_t lowest_bits(size_t count) {
@@ -100,6 +101,10 @@ static void take_survivors(Sweep *sweep, size_t row) {
     if (gene >= sweep->first_column)
         left &= ~lowest_bits(gene - sweep->first_column + 1);
 
+    const Vectors *vectors = &sweep->labelling->vectors;
+    if (left)
+        prefetch(vectors->values + gene * vectors->stride,
+                 MIN(vectors->stride, 128) * sizeof(double));
     while (left) {
         bundle->a[bundle->count] = gene;
         bundle->b[bundle->count++] = sweep->first_column + (size_t)__builtin_ctzll(left);
@@ -171,6 +176,9 @@ static void sweep_stripe(void *context, size_t index, int worker) {
     }
     int32_t *columns = group_place(group, stripe);
     for (size_t panel = 0; panel * PANEL < end; panel++) {
+        for (size_t member = 0; member < group->count; member++)
+            prefetch(sweeps[member].cuts + panel * PANEL * MAX_DIRECTIONS,
+                     sizeof(float[PANEL][MAX_DIRECTIONS]) + CACHE_LINE);
         group_multiply(group, panel, stripe, columns, tiles);
         for (size_t member = 0; member < group->count; member++)
             screen_panel(&sweeps[member], panel);
