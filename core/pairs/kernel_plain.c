@@ -72,5 +72,5 @@ INLINE uint64_t positive_lanes(Floats values) {
 const Kernel plain_kernel = {.name = "plain",
                              .pair_nanoseconds = 0.8,
                              .sample_nanoseconds = 0.025,
-                             .shares_from = {12, 32},
+                             .shares_from = {12, 128},
                              KERNEL_FUNCTIONS};
