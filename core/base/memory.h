@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "core/base/error.h"
+#include "core/base/vectors.h"
 
 /* Zeroed; release with g_free. nullptr with ERROR_NO_MEMORY. Does nothing once *error is set, so
  * that a run of allocations needs one check, of the last. */
@@ -17,7 +18,7 @@ void prefer_huge_pages(void *memory);
 
 enum { CACHE_LINE = 64 };
 
-static inline __attribute__((always_inline)) void prefetch(const void *memory, size_t bytes) {
+INLINED void prefetch(const void *memory, size_t bytes) {
     for (size_t i = 0; i < bytes; i += CACHE_LINE)
         __builtin_prefetch((const char *)memory + i);
 }

@@ -33,11 +33,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matrix, matrix_free)
 /* A copy of `text` (or nullptr) that lives as long as the matrix, for its genes and samples. */
 const char *matrix_text(Matrix *matrix, const char *text);
 
-/* How far ahead to prefetch in a walk that reads only a part of each row. */
-enum { ROWS_AHEAD = 16 };
-
 static inline double *matrix_row(const Matrix *matrix, size_t gene) {
     return matrix->values + gene * matrix->sample_count;
+}
+
+/* What to prefetch at `gene`, in a walk that reads only a part of each row. */
+static inline const double *matrix_row_ahead(const Matrix *matrix, size_t gene) {
+    enum { ROWS_AHEAD = 16 };
+    return matrix_row(matrix, MIN(gene + ROWS_AHEAD, matrix->gene_count - 1));
 }
 
 /* The symbol; or the id, which stands in wherever symbols are matched. */

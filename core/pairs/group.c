@@ -19,7 +19,6 @@ Group *group_new(const PairData *data, const Samples *samples, size_t capacity, 
     Group *group = g_new(Group, 1);
     *group = (Group){.kernel = kernel,
                      .capacity = capacity,
-                     .stripe_count = stripes,
                      .order = g_new(size_t, sample_count),
                      .parts = g_new(Part, most_parts),
                      .traits = g_new0(Traits, stripes * capacity),

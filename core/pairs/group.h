@@ -19,7 +19,6 @@ typedef struct {
     const Kernel *kernel;
     size_t capacity, count;
     Labelling *members[MAX_GROUP];
-    size_t stripe_count;
 
     size_t *order; /* where each sample stands in a gene's values */
     Part *parts;

@@ -35,10 +35,6 @@ INLINE Shorts all_shorts(int16_t value) {
     return value - (Shorts){};
 }
 
-INLINE Shorts shorts_at(const int16_t *values) {
-    return *(const Shorts *)values;
-}
-
 INLINE Floats floats_at(const float *values) {
     return *(const Floats *)values;
 }

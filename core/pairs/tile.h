@@ -42,7 +42,6 @@ typedef enum {
     SCREEN_RATIO,      /* |z| of one stage > cut * max(|z| of the other, its constant) */
     SCREEN_DIFFERENCE, /* tanh |z_late - z_early| > cut */
     SCREEN_REGRESSION, /* ECF > cut in both orders; the constants are the stages' shares */
-    SCREEN_COUNT
 } Screen;
 
 typedef struct {

@@ -21,8 +21,8 @@ static double detection_limit(const SampleSummary *sample, const Preparation *op
 static void detect_row(void *context, size_t row) {
     const Detection *detection = context;
     const double *values = matrix_row(detection->matrix, row);
-    size_t detected = 0, ahead = MIN(row + ROWS_AHEAD, detection->matrix->gene_count - 1);
-    prefetch(matrix_row(detection->matrix, ahead), detection->needed * sizeof(double));
+    size_t detected = 0;
+    prefetch(matrix_row_ahead(detection->matrix, row), detection->needed * sizeof(double));
     for (size_t s = 0; s < detection->matrix->sample_count && detected < detection->needed; s++)
         detected += values[s] >= detection->limits[s];
     detection->keep[row] = detected >= detection->needed;

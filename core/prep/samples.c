@@ -22,7 +22,7 @@ static void visit_group(void *context, size_t group, int worker) {
     double *columns = loop->columns + (size_t)worker * GROUP * rows;
     Ranked *sorted = loop->sorted + (size_t)worker * 2 * rows;
     for (size_t g = 0; g < rows; g++) {
-        __builtin_prefetch(matrix_row(matrix, MIN(g + ROWS_AHEAD, rows - 1)) + first);
+        __builtin_prefetch(matrix_row_ahead(matrix, g) + first);
         for (size_t i = 0; i < width; i++)
             columns[i * rows + g] = matrix_row(matrix, g)[first + i];
     }
@@ -31,7 +31,7 @@ static void visit_group(void *context, size_t group, int worker) {
         loop->step(loop->context, first + i, sorted, present, columns + i * rows);
     }
     for (size_t g = 0; loop->rewrite && g < rows; g++) {
-        __builtin_prefetch(matrix_row(matrix, MIN(g + ROWS_AHEAD, rows - 1)) + first);
+        __builtin_prefetch(matrix_row_ahead(matrix, g) + first);
         for (size_t i = 0; i < width; i++)
             matrix_row(matrix, g)[first + i] = columns[i * rows + g];
     }

@@ -25,8 +25,7 @@ static void survey_stripe(void *context, size_t stripe, [[maybe_unused]] int wor
     }
     for (size_t g = 0; g < matrix->gene_count; g++) {
         const double *values = matrix_row(matrix, g) + first;
-        prefetch(matrix_row(matrix, MIN(g + ROWS_AHEAD, matrix->gene_count - 1)) + first,
-                 sizeof(double[STRIPE]) + CACHE_LINE);
+        prefetch(matrix_row_ahead(matrix, g) + first, sizeof(double[STRIPE]) + CACHE_LINE);
         for (size_t i = 0; i < width; i++) {
             double value = values[i], least = minimum[i], most = maximum[i];
             double tied = at_minimum[i] * (isless(value, least) ? 0 : 1);

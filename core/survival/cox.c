@@ -186,9 +186,11 @@ INLINED bool remember_step(const CoxFit *fit) {
 /* The terms times each vector of `in`, which is by patient where they are transposed. */
 static void multiply(const CoxModel *model, enum CBLAS_TRANSPOSE way, size_t count,
                      double *const in[], double *const out[]) {
-    if (model->rough)
+    if (model->rough) {
         (way == CblasTrans ? combine_rows : combine_columns)(model->rough, count, in, out);
-    for (size_t i = 0; !model->rough && i < count; i++)
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
         cblas_dgemv(CblasRowMajor, way, model->outcomes.count, model->term_count, 1, model->terms,
                     model->term_count, in[i], 1, 0, out[i], 1);
 }
