@@ -86,9 +86,7 @@ static bool label_samples(const Table *table, size_t line, GStrv labels, GStrv n
 
 Sheet *read_cls(Table *table, const char *const *samples, size_t sample_count, GError **error) {
     g_autoptr(GPtrArray) rows = table_rest(table, error);
-    for (size_t r = 0; rows && r < rows->len && !*error; r++)
-        table_check_row(table, row_at(rows, r), error);
-    if (!rows || *error)
+    if (!rows || !table_check_rows(table, rows, error))
         return nullptr;
     size_t stated = 0, class_count = 0, line = row_at(rows, rows->len - 1)->line;
     read_sizes(rows, &stated, &class_count);

@@ -9,9 +9,7 @@ bool is_gct(const Table *table);
 bool read_gct(Table *table, Task task, Study *study, GError **error);
 bool is_res(Table *table, GError **error);
 bool read_res(Table *table, Task task, Study *study, GError **error);
-bool is_geo_series(const Table *table);
 bool read_geo_series(Table *table, Task task, Study *study, GError **error);
-bool is_geo_soft(const Table *table);
 bool read_geo_soft(Table *table, Task task, Study *study, GError **error);
 
 /* Settles the layout and reads the rows below it. */
@@ -34,6 +32,9 @@ bool read_geo_values(Table *table, const Sheet *records, const char *last_line, 
 
 bool is_cls(Table *table, GError **error);
 Sheet *read_cls(Table *table, const char *const *samples, size_t sample_count, GError **error);
+
+/* Gives the study the sample sheet in `table`, of whichever format. */
+bool read_sheet_file(Table *table, Study *study, GError **error);
 
 /* Gives the matrix's rows the symbols that the file has for them. */
 bool read_genes_file(Table *table, Matrix *matrix, GError **error);

@@ -6,6 +6,7 @@
 #include "core/data/dates.h"
 #include "core/io/number.h"
 #include "core/io/row.h"
+#include "core/io/workbook.h"
 
 GHashTable *unique_names_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
@@ -33,12 +34,11 @@ static bool names_nothing(const char *name) {
 
 /* A spreadsheet's day number for the first half of March, September or December, 2000 to 2040. */
 static bool is_day_number(const char *name) {
-    enum { FIRST = 36526, LAST = 51501, DAY_OF_1899_12_30 = 693594 };
+    enum { FIRST = 36526, LAST = 51501 };
     size_t number;
     if (strlen(name) != 5 || !cell_to_count(name, &number) || number < FIRST || number > LAST)
         return false;
-    GDate date = {};
-    g_date_set_julian(&date, (guint32)number + DAY_OF_1899_12_30);
+    GDate date = spreadsheet_date(number, false);
     GDateMonth month = g_date_get_month(&date);
     return g_date_get_day(&date) <= 15 &&
            (month == G_DATE_MARCH || month == G_DATE_SEPTEMBER || month == G_DATE_DECEMBER);

@@ -15,10 +15,6 @@ static void clear_subset(void *subset) {
         g_free(((Subset *)subset)->fields[f]);
 }
 
-bool is_geo_soft(const Table *table) {
-    return table_starts_with(table, "^");
-}
-
 static bool read_field(Table *table, const char *text, size_t line, GArray *subsets,
                        GError **error) {
     static const char *const names[FIELD_COUNT] = {"!subset_description", "!subset_sample_id",

@@ -93,10 +93,8 @@ static bool is_better_header(const Body *body, const Row *row, const Row *best) 
 }
 
 static Row *commented_header(const Body *body, const GPtrArray *rows, const Row *first_data) {
-    guint place = 0;
-    g_ptr_array_find((GPtrArray *)rows, first_data, &place);
-    Row *above = place > 0 ? row_at(rows, place - 1) : nullptr;
-    if (!above || !is_comment(above->cells[0]))
+    Row *above = comment_above(rows, first_data);
+    if (!above)
         return nullptr;
     row_uncomment(above);
     /* "# gene a b", cut at its spaces */
@@ -171,7 +169,6 @@ static void keep_first_measure(Layout *layout, const Table *table, const Row *me
             others++;
         }
     }
-
     if (others > 0)
         report_note(table->report, "%s has several columns for each sample; \"%s\" was read.",
                     table->name, row_cell(measures, 1));

@@ -18,14 +18,6 @@ typedef struct {
     Sheet *sheet;
 } Join;
 
-static Match match_at(const GArray *matches, size_t index) {
-    return g_array_index(matches, Match, index);
-}
-
-static bool starts_sample(const GArray *matches, size_t index) {
-    return index == 0 || match_at(matches, index).sample != match_at(matches, index - 1).sample;
-}
-
 /* What R and pandas write before the first real column. */
 static bool is_row_numbers(const Sheet *records, const SheetColumn *column) {
     size_t number;

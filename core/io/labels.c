@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
-#include "core/data/barcode.h"
+#include "core/io/barcode_columns.h"
 #include "core/io/number.h"
 
 enum { MOST_COLUMNS = 5000 };
@@ -38,6 +38,20 @@ SheetColumn *add_label_column(Table *table, Sheet *sheet, const char *name, GErr
     }
     g_autofree char *numbered = g_strdup_printf("%s~%zu", name, last + 1);
     return sheet_add_column(sheet, last ? numbered : name);
+}
+
+void add_columns(Sheet *sheet, const Sheet *other) {
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    for (size_t c = 0; c < sheet->column_count; c++)
+        g_hash_table_add(names, text_key(sheet->columns[c]->name));
+    for (size_t c = 0; c < other->column_count; c++) {
+        g_autofree char *key = text_key(other->columns[c]->name);
+        if (g_hash_table_contains(names, key))
+            continue;
+        SheetColumn *column = sheet_add_column(sheet, other->columns[c]->name);
+        for (size_t s = 0; s < sheet->sample_count; s++)
+            sheet_set(sheet, column, s, other->columns[c]->cells[s]);
+    }
 }
 
 /* "None" and "-" can be real labels, as of a treatment or a receptor. */
@@ -130,74 +144,11 @@ static void settle_decimal_commas(Sheet *sheet, SheetColumn *column, Report *rep
                     column->name);
 }
 
-typedef enum { SUPPLIED_PATIENT, SUPPLIED_TYPE, SUPPLIED_COUNT } Supplied;
-static const char *const supplied_names[SUPPLIED_COUNT] = {"patient", "sample_type"};
-
-static const char *supplied_label(const char *sample, Supplied which, Barcode *barcode) {
-    static const char *const types[] = {
-        [1] = "Primary Tumor",
-        [2] = "Recurrent Tumor",
-        [3] = "Primary Blood Derived Cancer - Peripheral Blood",
-        [4] = "Recurrent Blood Derived Cancer - Bone Marrow",
-        [5] = "Additional - New Primary",
-        [6] = "Metastatic",
-        [7] = "Additional Metastatic",
-        [8] = "Human Tumor Original Cells",
-        [9] = "Primary Blood Derived Cancer - Bone Marrow",
-        [10] = "Blood Derived Normal",
-        [11] = "Solid Tissue Normal",
-        [12] = "Buccal Cell Normal",
-        [13] = "EBV Immortalized Normal",
-        [14] = "Bone Marrow Normal",
-        [20] = "Control Analyte",
-    };
-    if (!barcode_parse(sample, barcode))
-        return nullptr;
-    if (which == SUPPLIED_PATIENT)
-        return barcode->patient;
-    return (size_t)barcode->type < G_N_ELEMENTS(types) ? types[barcode->type] : nullptr;
-}
-
-static void supply_column(Sheet *sheet, Supplied which, Report *report) {
-    if (sheet_find(sheet, supplied_names[which]))
-        return;
-    SheetColumn *column = nullptr;
-    for (size_t s = 0; s < sheet->sample_count; s++) {
-        Barcode barcode;
-        const char *label = supplied_label(sheet->samples[s], which, &barcode);
-        if (label && !column)
-            column = sheet_add_column(sheet, supplied_names[which]);
-        if (label)
-            sheet_set(sheet, column, s, label);
-    }
-    if (column)
-        report_note(report, "The column \"%s\" comes from the samples' TCGA barcodes.",
-                    column->name);
-}
-
 void finish_labels(Sheet *sheet, Report *report) {
     for (size_t c = 0; c < sheet->column_count; c++) {
         tidy_labels(sheet, sheet->columns[c]);
         settle_spelling(sheet, sheet->columns[c], report);
         settle_decimal_commas(sheet, sheet->columns[c], report);
     }
-    for (Supplied which = 0; which < SUPPLIED_COUNT; which++)
-        supply_column(sheet, which, report);
-}
-
-static bool is_supplied(const Sheet *sheet, const SheetColumn *column, Supplied which) {
-    bool same = strcmp(column->name, supplied_names[which]) == 0;
-    for (size_t s = 0; s < sheet->sample_count && same; s++) {
-        Barcode barcode;
-        same = g_strcmp0(column->cells[s], supplied_label(sheet->samples[s], which, &barcode)) == 0;
-    }
-    return same;
-}
-
-/* Told by place and content, so that it holds for a sheet that was stored and loaded again. */
-size_t own_column_count(const Sheet *sheet) {
-    size_t count = sheet->column_count;
-    for (Supplied which = SUPPLIED_COUNT; which-- > 0;)
-        count -= count > 0 && is_supplied(sheet, sheet->columns[count - 1], which);
-    return count;
+    add_barcode_columns(sheet, report);
 }

@@ -9,6 +9,9 @@ Sheet *records_new(Table *table, size_t count, const char *unit, GError **error)
 /* A name that the sheet already has gets ~2, ~3. Fails past the limit on columns. */
 SheetColumn *add_label_column(Table *table, Sheet *sheet, const char *name, GError **error);
 
+/* Adds the columns of `other` whose names the sheet does not have. */
+void add_columns(Sheet *sheet, const Sheet *other);
+
 /* NA, [Not Available] and their kin are stored as missing. */
 void set_label(Sheet *sheet, SheetColumn *column, size_t sample, const char *value);
 /* For a format that can say two things under one key: they are joined, so neither is lost. */
@@ -18,6 +21,3 @@ bool append_label(Table *table, Sheet *sheet, SheetColumn *column, size_t sample
 /* Gives labels that differ only in case or spacing one spelling, writes decimal commas as points,
  * and adds the columns that TCGA barcodes supply. */
 void finish_labels(Sheet *sheet, Report *report);
-
-/* Without the columns that finish_labels added. */
-size_t own_column_count(const Sheet *sheet);

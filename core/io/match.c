@@ -179,8 +179,8 @@ static void match_by_key(Run *run, MatchKind kind) {
         g_array_append_val(found, match);
     }
     for (size_t i = 0; i < found->len; i++)
-        if (!contested[g_array_index(found, Match, i).sample])
-            accept(run, g_array_index(found, Match, i));
+        if (!contested[match_at(found, i).sample])
+            accept(run, match_at(found, i));
 }
 
 /* The length of the shorter barcode if the longer starts with it, else 0. */
@@ -219,7 +219,7 @@ static void match_by_barcode(Run *run) {
         }
     }
     for (size_t i = 0; i < found->len; i++)
-        accept(run, g_array_index(found, Match, i));
+        accept(run, match_at(found, i));
 }
 
 static int compare_matches(const void *a, const void *b) {
@@ -251,7 +251,6 @@ size_t matcher_count(const Matcher *matcher, const char *const *names, size_t co
     g_autoptr(GArray) matches = matcher_run(matcher, names, count);
     size_t samples = 0;
     for (size_t i = 0; i < matches->len; i++)
-        samples += i == 0 || g_array_index(matches, Match, i).sample !=
-                                 g_array_index(matches, Match, i - 1).sample;
+        samples += starts_sample(matches, i);
     return samples;
 }

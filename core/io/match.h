@@ -31,6 +31,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
  * row has several where it is a patient's. A name may be nullptr. */
 GArray *matcher_run(const Matcher *matcher, const char *const *names, size_t count);
 
+static inline Match match_at(const GArray *matches, size_t index) {
+    return g_array_index(matches, Match, index);
+}
+
+/* Whether this is its sample's first match. */
+static inline bool starts_sample(const GArray *matches, size_t index) {
+    return index == 0 || match_at(matches, index).sample != match_at(matches, index - 1).sample;
+}
+
 /* How many samples the names match. */
 size_t matcher_count(const Matcher *matcher, const char *const *names, size_t count);
 

@@ -104,11 +104,9 @@ Sheet *read_plain_records(Table *table, const char *const *samples, size_t sampl
                           GError **error) {
     g_autoptr(Matcher) matcher = matcher_new(samples, sample_count);
     g_auto(TextTable) text = {};
-    if (!text_table_read(table, names_a_sample, matcher, &text, error))
+    if (!text_table_read(table, names_a_sample, matcher, &text, error) ||
+        !table_check_rows(table, text.rows, error))
         return nullptr;
-    for (size_t r = 0; r < text.rows->len; r++)
-        if (!table_check_row(table, row_at(text.rows, r), error))
-            return nullptr;
     const Row *top = text.header ? text.header : row_at(text.rows, 0);
     return names_run_across(matcher, &text, top) ? by_columns(table, &text, top, error)
                                                  : by_rows(table, &text, error);

@@ -123,6 +123,13 @@ GPtrArray *rows_without_comments(const GPtrArray *rows) {
     return plain;
 }
 
+Row *comment_above(const GPtrArray *rows, const Row *row) {
+    guint place = 0;
+    g_ptr_array_find((GPtrArray *)rows, row, &place);
+    Row *above = place > 0 ? row_at(rows, place - 1) : nullptr;
+    return above && is_comment(above->cells[0]) ? above : nullptr;
+}
+
 void row_uncomment(Row *row) {
     row->cells[0] += strspn(row->cells[0], "# ");
 }

@@ -42,6 +42,8 @@ static inline Row *row_at(const GPtrArray *rows, size_t index) {
 /* The rows that are not comments, in an array that does not own them. */
 GPtrArray *rows_without_comments(const GPtrArray *rows);
 
+/* The row before `row` in `rows`, if that is a comment. */
+Row *comment_above(const GPtrArray *rows, const Row *row);
 /* Takes the # off a header that was written as a comment. */
 void row_uncomment(Row *row);
 

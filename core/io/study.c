@@ -7,7 +7,6 @@
 #include "core/io/formats.h"
 #include "core/io/gene_names.h"
 #include "core/io/labels.h"
-#include "core/io/match.h"
 
 void study_clear(Study *study) {
     g_clear_pointer(&study->matrix, matrix_free);
@@ -32,21 +31,6 @@ static bool check_sample_names(const Matrix *matrix, const char *source, const c
         g_hash_table_insert(places, (void *)name, GSIZE_TO_POINTER(s + 1));
     }
     return true;
-}
-
-/* Adds the columns of `other` whose names the sheet does not have. */
-static void add_columns(Sheet *sheet, const Sheet *other) {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
-    for (size_t c = 0; c < sheet->column_count; c++)
-        g_hash_table_add(names, text_key(sheet->columns[c]->name));
-    for (size_t c = 0; c < other->column_count; c++) {
-        g_autofree char *key = text_key(other->columns[c]->name);
-        if (g_hash_table_contains(names, key))
-            continue;
-        SheetColumn *column = sheet_add_column(sheet, other->columns[c]->name);
-        for (size_t s = 0; s < sheet->sample_count; s++)
-            sheet_set(sheet, column, s, other->columns[c]->cells[s]);
-    }
 }
 
 /* R and pandas number the repeats of a name: normal, normal.1, normal.2. */
@@ -95,84 +79,6 @@ static bool read_matrix(Table *table, Task task, Study *study, GError **error) {
                               error);
 }
 
-static Sheet *read_records(Table *table, const char *const *samples, size_t sample_count,
-                           GError **error) {
-    return is_geo_series(table) ? read_geo_series_records(table, error)
-           : is_geo_soft(table) ? read_geo_soft_records(table, error)
-                                : read_plain_records(table, samples, sample_count, error);
-}
-
-static bool names_any(const Sheet *records, const char *const *names, size_t count, size_t least) {
-    g_autoptr(Matcher) matcher = matcher_new(names, count);
-    for (size_t c = 0; c < records->column_count; c++)
-        if (matcher_count(matcher, records->columns[c]->cells, records->sample_count) >= least)
-            return true;
-    return false;
-}
-
-/* For a sheet that shares no names with the matrix's header: it may use the titles that GEO gives
- * the samples, or show that the matrix lies on its side. */
-static Sheet *join_otherwise(const Table *table, const Sheet *records, const Study *study,
-                             GError **error) {
-    const Matrix *matrix = study->matrix;
-    const SheetColumn *titles = sheet_find(study->sheet, "title");
-    for (size_t s = 0; titles && s < matrix->sample_count; s++)
-        titles = titles->cells[s] ? titles : nullptr;
-    if (titles && names_any(records, titles->cells, matrix->sample_count, 1)) {
-        g_clear_error(error);
-        g_autoptr(Sheet) titled =
-            join_records(table, records, titles->cells, matrix->sample_count, error);
-        if (!titled)
-            return nullptr;
-        report_note(table->report, "%s names the samples by their titles.", table->name);
-        Sheet *sheet = sheet_new(matrix->samples, matrix->sample_count);
-        add_columns(sheet, titled);
-        return sheet;
-    }
-    size_t count = MIN(matrix->gene_count, table->options.limits.samples);
-    g_autofree const char **ids = g_new(const char *, count);
-    for (size_t g = 0; g < count; g++)
-        ids[g] = matrix->genes[g].id;
-    if (!table->options.samples_in_rows && names_any(records, ids, count, count / 2 + 1)) {
-        g_clear_error(error);
-        fail_orientation("The matrix", "the sample sheet names its rows, not its columns", error);
-    }
-    return nullptr;
-}
-
-/* `study` is nullptr for a matrix that is already stored. */
-static Sheet *read_sheet(Table *table, const char *const *samples, size_t count, const Study *study,
-                         GError **error) {
-    if (is_cls(table, error))
-        return read_cls(table, samples, count, error);
-    g_autoptr(Sheet) records = *error ? nullptr : read_records(table, samples, count, error);
-    if (!records)
-        return nullptr;
-    Sheet *sheet = join_records(table, records, samples, count, error);
-    if (sheet || !study || names_any(records, samples, count, 1))
-        return sheet;
-    return join_otherwise(table, records, study, error);
-}
-
-/* The given sheet comes first. The matrix file's own columns follow, unless they would leave a
- * sheet of just names and labels without its default stage column. */
-static void put_sheet_first(Study *study, Sheet *sheet, const ReadOptions *options) {
-    g_autoptr(Sheet) own = study->sheet;
-    study->sheet = sheet;
-    if (own->column_count == 0)
-        return;
-    if (sheet->column_count == 1 && !options->stage_column && !sheet_find(sheet, "stage")) {
-        report_note(
-            study->sheet_report,
-            "The sample sheet replaces what the matrix file says about the samples. To keep "
-            "both, name `stage_column`.");
-        return;
-    }
-    add_columns(sheet, own);
-    report_note(study->sheet_report, "The sample sheet adds to what the matrix file says about the "
-                                     "samples, and wins where both have a column.");
-}
-
 static void note_empty_samples(const Matrix *matrix, Report *report) {
     g_autoptr(GPtrArray) empty = g_ptr_array_new();
     for (size_t s = 0; s < matrix->sample_count; s++) {
@@ -211,12 +117,8 @@ static bool read_files(InputFile matrix, InputFile samples, InputFile genes, Rea
         options.worksheet = nullptr;
     if (samples.path) {
         g_autoptr(Table) labels = table_open(samples, &options, study->sheet_report, &failure);
-        Sheet *sheet = labels ? read_sheet(labels, study->matrix->samples,
-                                           study->matrix->sample_count, study, &failure)
-                              : nullptr;
-        if (!sheet)
+        if (!labels || !read_sheet_file(labels, study, &failure))
             return pass_on_failure(samples, g_steal_pointer(&failure), error);
-        put_sheet_first(study, sheet, &options);
         if (source_is_workbook(labels->source))
             options.worksheet = nullptr;
     }
@@ -234,26 +136,4 @@ bool study_read(InputFile matrix, InputFile samples, InputFile genes, const Read
         return true;
     study_clear(study);
     return false;
-}
-
-Sheet *sheet_read(InputFile file, const char *const *samples, size_t sample_count,
-                  const ReadOptions *options, Report *report, GError **error) {
-    GError *failure = nullptr;
-    g_autoptr(Table) table = table_open(file, options, report, &failure);
-    Sheet *sheet = table ? read_sheet(table, samples, sample_count, nullptr, &failure) : nullptr;
-    if (sheet)
-        finish_labels(sheet, report);
-    else
-        pass_on_failure(file, failure, error);
-    return sheet;
-}
-
-bool sheet_stage_column(const Sheet *sheet, const char *wanted, const SheetColumn **column,
-                        GError **error) {
-    if (wanted)
-        return (*column = sheet_require(sheet, wanted, "stage_column", error));
-    *column = sheet_find(sheet, "stage");
-    if (!*column && own_column_count(sheet) == 1)
-        *column = sheet->columns[0];
-    return true;
 }

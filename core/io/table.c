@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/base/text.h"
+#include "core/io/line_end.h"
 #include "core/io/separator.h"
 
 enum {
@@ -13,63 +13,6 @@ enum {
     MOST_PREVIEW_COMMENTS = 100000,
     SPARE_LINES = 1 << 21, /* empty lines and comments, beyond two lines to each row */
 };
-
-static const char *line_word(const Table *table) {
-    return source_is_workbook(table->source) ? "row" : "line";
-}
-
-bool table_fail(const Table *table, size_t line, GError **error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return fail(error, ERROR_INVALID, "%s, %s %zu: %s", table->name, line_word(table), line,
-                message);
-}
-
-bool table_fail_ragged(const Table *table, size_t line, const char *row_name, size_t cells,
-                       size_t expected, GError **error) {
-    const char *remedy =
-        cells < expected ? "Write NA for a missing value; if this is the last line, the file may "
-                           "be cut off"
-        : table->separator == ',' ? "Put quotes around any cell that holds a comma, and write "
-                                    "numbers with a decimal point"
-        : table->separator == ' ' ? "Put quotes around any cell that holds a space, or save the "
-                                    "file with tabs"
-                                  : "Remove the extra cells, or name their columns";
-    return table_fail(table, line, error,
-                      "the row \"%.60s\" has %zu cell%s, but the header has %zu columns. %s.",
-                      row_name, cells, plural(cells), expected, remedy);
-}
-
-bool table_fail_limit(const Table *table, size_t limit, const char *things, GError **error) {
-    return fail(error, ERROR_TOO_LARGE,
-                "%s has more than the limit of %zu %s. Upload a part of it.", table->name, limit,
-                things);
-}
-
-bool table_check_text(const Table *table, size_t line, const char *text, GError **error) {
-    if (g_utf8_validate(text, -1, nullptr))
-        return true;
-    table_fail(table, line, error,
-               "\"%.60s\" is not UTF-8 text. Save the file as UTF-8, or set `encoding` to the one "
-               "it has, such as windows-1252.",
-               text);
-    return blame_field(error, "encoding");
-}
-
-bool table_check_row(const Table *table, const Row *row, GError **error) {
-    for (size_t c = 0; c < row->extent; c++)
-        if (!table_check_text(table, row->line, row_cell(row, c), error))
-            return false;
-    return true;
-}
-
-bool table_hold(Table *table, size_t bytes, GError **error) {
-    table->held_bytes += bytes;
-    return table->held_bytes <= MOST_HELD_BYTES ||
-           table_fail_limit(table, MOST_HELD_BYTES, "bytes of names and labels", error);
-}
 
 /* Reads at least as much again as is waiting, so that rescanning a long line stays linear. */
 static bool refill(Table *table, GError **error) {
@@ -101,51 +44,8 @@ static bool refill(Table *table, GError **error) {
     return true;
 }
 
-/* Where a line ends. Line breaks inside a quoted cell do not end it. */
-typedef struct {
-    const char *end;
-    size_t inner_breaks, inner_separators; /* in the cells that span lines */
-    bool unclosed;
-} LineEnd;
-
-static bool opens_cell(const char *line, const char *quote, char separator) {
-    while (quote > line && quote[-1] == ' ' && separator != ' ')
-        quote--;
-    return quote == line || quote[-1] == separator;
-}
-
-static size_t count_of(const char *from, const char *to, char character) {
-    size_t count = 0;
-    for (; from < to; from++)
-        count += *from == character;
-    return count;
-}
-
-static LineEnd find_line_end(const Table *table) {
-    const char *line = table->buffer + table->next;
-    bool quoting = !table->single_lines && !is_comment(line);
-    LineEnd found = {line};
-    for (const char *at = line;; at++) {
-        found.end = at += strcspn(at, quoting ? "\n\r\"" : "\n\r");
-        if (*at != '"')
-            return found;
-        if (!opens_cell(line, at, table->separator))
-            continue;
-        const char *close = closing_quote(at, table->separator);
-        if (close && !*close)
-            return (LineEnd){close, .unclosed = true};
-        if (!close) {
-            if (at[1 + strcspn(at + 1, "\n\r\"")] != '"')
-                return (LineEnd){at, .unclosed = true};
-            continue;
-        }
-        size_t breaks = 0;
-        for (const char *inner = at; inner < close; inner++)
-            breaks += *inner == '\n' || (*inner == '\r' && inner[1] != '\n');
-        found.inner_breaks += breaks;
-        found.inner_separators += breaks ? count_of(at, close, table->separator) : 0;
-        at = close;
-    }
+static LineEnd coming_line(const Table *table) {
+    return find_line_end(table->buffer + table->next, table->separator, !table->single_lines);
 }
 
 static bool fail_zero_byte(const Table *table, size_t line, GError **error) {
@@ -161,30 +61,27 @@ static bool check_line(const Table *table, LineEnd found, GError **error) {
     const ReadLimits *limits = &table->options.limits;
     if (!*found.end && found.end < table->buffer + table->end)
         return fail_zero_byte(table, line, error);
-    /* Two stray quotes would swallow the rows between them. */
-    bool holds_rows = found.inner_separators > 0 && table->separator != ' ' &&
-                      2 * found.inner_separators >= count_of(start, found.end, table->separator);
-    if (found.unclosed || holds_rows)
+    if (found.unclosed)
         return table_fail(table, line, error,
                           "a cell opens with a quote (\") that is not closed on this line. Close "
                           "it or remove it.");
     if ((size_t)(found.end - start) > limits->line_bytes)
         return fail(error, ERROR_TOO_LARGE,
                     "%s, %s %zu is longer than the limit of %zu bytes. Upload fewer columns.",
-                    table->name, line_word(table), line, limits->line_bytes);
+                    table->name, table_line_word(table), line, limits->line_bytes);
     if (line > SPARE_LINES && (line - SPARE_LINES) / 2 > limits->rows)
         return table_fail_limit(table, limits->rows, "rows", error);
     return true;
 }
 
 static bool next_line(Table *table, Line *line, GError **error) {
-    LineEnd found = find_line_end(table);
+    LineEnd found = coming_line(table);
     /* One more byte is needed to tell CR from CRLF. */
     while (!table->drained && found.end + 1 >= table->buffer + table->end &&
            table->end - table->next <= table->options.limits.line_bytes + 1) {
         if (!refill(table, error))
             return false;
-        found = find_line_end(table);
+        found = coming_line(table);
     }
     if (table->next == table->end || !check_line(table, found, error))
         return false;
@@ -279,6 +176,14 @@ bool table_starts_with(const Table *table, const char *prefix) {
     return g_ascii_strncasecmp(text + strspn(text, "\r\n \""), prefix, strlen(prefix)) == 0;
 }
 
+bool is_geo_series(const Table *table) {
+    return table_starts_with(table, "!Series_") || table_starts_with(table, "!Sample_");
+}
+
+bool is_geo_soft(const Table *table) {
+    return table_starts_with(table, "^");
+}
+
 static bool find_separator(Table *table, GError **error) {
     SeparatorVotes votes = {};
     table->pinned = table->next;
@@ -300,11 +205,9 @@ static bool start(Table *table, GError **error) {
         return false;
     while (g_str_has_prefix(table->buffer + table->next, "\uFEFF"))
         table->next += strlen("\uFEFF");
-    /* GEO's files are known by their first character, and have tabs and no cells that span lines.
-     */
+    /* GEO's files have tabs, and no cells that span lines. */
     table->single_lines = true;
-    if (table_starts_with(table, "!Series_") || table_starts_with(table, "!Sample_") ||
-        table_starts_with(table, "^"))
+    if (is_geo_series(table) || is_geo_soft(table))
         return true;
     if (!find_separator(table, error))
         return false;
@@ -339,9 +242,4 @@ void table_free(Table *table) {
     source_free(table->source);
     g_free(table->buffer);
     g_free(table);
-}
-
-bool pass_on_failure(InputFile file, GError *failure, GError **error) {
-    g_propagate_error(error, failure);
-    return blame_field(error, file.field);
 }

@@ -30,6 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 /* Whether the next line starts so, after any spaces or quote, in any case. */
 bool table_starts_with(const Table *table, const char *prefix);
+bool is_geo_series(const Table *table);
+bool is_geo_soft(const Table *table);
 
 typedef struct {
     const char *text; /* without a NUL; valid until the next call */
@@ -51,6 +53,8 @@ bool table_skip_through(Table *table, size_t line, GError **error);
 /* Counts text that stays in memory against MOST_HELD_BYTES. */
 bool table_hold(Table *table, size_t bytes, GError **error);
 
+/* "line", or in a workbook "row". */
+const char *table_line_word(const Table *table);
 /* Fails with the file's name and the line before the message. */
 bool table_fail(const Table *table, size_t line, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
@@ -60,6 +64,7 @@ bool table_fail_limit(const Table *table, size_t limit, const char *things, GErr
 /* Fails unless the text, or each cell, is UTF-8. */
 bool table_check_text(const Table *table, size_t line, const char *text, GError **error);
 bool table_check_row(const Table *table, const Row *row, GError **error);
+bool table_check_rows(const Table *table, const GPtrArray *rows, GError **error);
 
 /* For core/io's public functions, whose `error` may be nullptr: takes the failure, and lays it at
  * the door of the file's field. */

@@ -70,18 +70,11 @@ static size_t first_table_row(const GPtrArray *rows, RowTest is_data, const void
     return first == G_MAXSIZE ? 0 : first;
 }
 
-static Row *comment_above(const TextTable *text, const Row *row) {
-    guint place = 0;
-    g_ptr_array_find(text->all, row, &place);
-    Row *above = place > 0 ? row_at(text->all, place - 1) : nullptr;
-    return above && is_comment(above->cells[0]) && above->filled > 1 && above->extent >= row->extent
-               ? above
-               : nullptr;
-}
-
 static void find_header(const Table *table, RowTest is_data, const void *context, TextTable *text) {
     size_t first = first_table_row(text->rows, is_data, context);
-    Row *row = row_at(text->rows, first), *commented = comment_above(text, row);
+    Row *row = row_at(text->rows, first), *commented = comment_above(text->all, row);
+    if (commented && (commented->filled < 2 || commented->extent < row->extent))
+        commented = nullptr;
     bool is_header = has_name_meaning(row, MEANS_SAMPLE | MEANS_GENE) ||
                      !(is_data(row, context) ||
                        (commented && (recurs(text->rows, first) ||

@@ -9,6 +9,13 @@
 
 enum { LONGEST_CELL = 4 * 32767, LARGEST_INDEX = 1 << 25 };
 
+GDate spreadsheet_date(size_t day, bool counts_from_1904) {
+    enum { DAY_OF_1899_12_30 = 693594, DAY_OF_1904_01_01 = 695056 };
+    GDate date = {};
+    g_date_set_julian(&date, day + (counts_from_1904 ? DAY_OF_1904_01_01 : DAY_OF_1899_12_30));
+    return date;
+}
+
 void cell_text_mark(CellText *cell, const char *element, bool starts) {
     if ((element[0] == 'v' || element[0] == 't') && !element[1])
         cell->open = starts && !cell->phonetic;

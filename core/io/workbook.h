@@ -17,6 +17,9 @@ bool workbook_read(InputFile file, const ReadOptions *options, Report *report, W
                    GError **error);
 void workbook_clear(Workbook *workbook);
 
+/* The date that a spreadsheet's day number stands for. */
+GDate spreadsheet_date(size_t day, bool counts_from_1904);
+
 /* Collects the text of one cell or shared string, without its phonetic reading. */
 typedef struct {
     GString *text;

@@ -71,7 +71,7 @@ static void add_text(void *context, const char *text, size_t length, GError **er
 
 /* A date as 2021-03-01; a number as it was typed, 1.1 for the stored 1.1000000000000001. */
 static const char *number_text(const Worksheet *sheet, char text[NUMBER_TEXT_SIZE]) {
-    enum { DAY_OF_1899_12_30 = 693594, DAY_OF_1904_01_01 = 695056, LAST_SERIAL = 2900000 };
+    enum { LAST_SERIAL = 2900000 };
     const GString *stored = sheet->cell.text;
     if (sheet->type == TYPE_NUMBER && stored->len <= LONGEST_EXACT)
         return stored->str;
@@ -82,10 +82,7 @@ static const char *number_text(const Worksheet *sheet, char text[NUMBER_TEXT_SIZ
         format_number(reading.value, text);
         return text;
     }
-    GDate date = {};
-    g_date_set_julian(&date, (guint32)reading.value + (sheet->workbook.counts_from_1904
-                                                           ? DAY_OF_1904_01_01
-                                                           : DAY_OF_1899_12_30));
+    GDate date = spreadsheet_date((size_t)reading.value, sheet->workbook.counts_from_1904);
     g_date_strftime(text, NUMBER_TEXT_SIZE, "%Y-%m-%d", &date);
     return text;
 }
