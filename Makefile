@@ -6,7 +6,7 @@
 # make lint       formatters, linters and type checks
 # make fuzz       run each libFuzzer target for FUZZ_SECONDS; FUZZ="matrix sheet" picks some
 # make install    install under PREFIX (/usr/local); make deb builds a package in build/
-# make bench      measure against the alternatives; BENCH="sig upload" picks some
+# make bench      measure against the alternatives; BENCH="sig readers" picks some
 # make reproduce  repeat both papers' analyses; REPRODUCE="pairs calibration" picks the others
 #
 # SANITIZE=address or SANITIZE=thread builds into a folder of its own.

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 
 import harness
-from bench_bsm import upload_values
+from studies import write_study
 
 # By default impute.knn searches only within clusters of at most 1,500 genes.
 R_IMPUTE = """
@@ -20,7 +20,7 @@ def imputation(service):
     values = (random.normal(8, 2, size=(20000, 1)) + 0.7 * random.normal(size=(20000, 100))
               + 0.2 * random.normal(size=(20000, 10)) @ random.normal(size=(10, 100)))
     values[random.random(values.shape) < 0.05] = np.nan
-    dataset = upload_values(service, values, np.repeat([0, 1], 50))
+    dataset = service.upload(**write_study(service.folder, values, np.repeat([0, 1], 50)))["id"]
     # With ten genes left to test, the job is all preparation.
     seconds = harness.best_of(3, lambda: service.run_job(dataset, "sig", top_variable=10))
     exact, clustered = map(float, subprocess.check_output(

@@ -38,6 +38,26 @@ def best_of(runs, action):
     return min(timed(action)[0] for _ in range(runs))
 
 
+def quickest(action):
+    """(seconds, result): the best of three calls, or one call if that takes over a second."""
+    runs = [timed(action)]
+    while len(runs) < 3 and runs[0][0] < 1:
+        runs.append(timed(action))
+    return min(runs, key=lambda run: run[0])
+
+
+def run_command(method, **flags):
+    """Runs `oncostage run`, and returns its peak memory in MB."""
+    options = [f"--{name.replace('_', '-')}={item}" for name, value in flags.items()
+               for item in (value if isinstance(value, list) else [value])]
+    # A child of this process would inherit its peak.
+    done = subprocess.run(["/usr/bin/time", "-f", "%M", PROGRAM, "run", method, "--quiet",
+                           "--overwrite", *options], capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return int(done.stderr) * 1024 / 1e6
+
+
 def verdict(met):
     return "met" if met else "MISSED"
 
@@ -150,3 +170,6 @@ class Service:
         if job["status"] != "succeeded":
             raise RuntimeError(f"{method} {job['status']}: {job['error']}")
         return job
+
+    def job_seconds(self, dataset, method, **parameters):
+        return quickest(lambda: self.run_job(dataset, method, **parameters))[0]

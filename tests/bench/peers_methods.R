@@ -1,10 +1,13 @@
-# Times one of R's usual counterparts to our methods, without reading its matrix, and prints the
-# seconds. Usage: peers_signatures.R TASK MATRIX SAMPLES [FILE]...
+# R's usual counterparts to our methods, for peers.py. The matrix is read before the clock starts.
+# Usage: peers_methods.R TASK MATRIX SAMPLES [FILE]...
 suppressMessages(library(matrixStats))
 arguments <- commandArgs(TRUE)
-x <- as.matrix(read.delim(arguments[2], row.names = 1))
-sheet <- read.delim(arguments[3])
-x <- x[, sheet$sample]
+read <- function(path) {
+  if (endsWith(path, ".gz")) read.delim(path) else data.table::fread(path, data.table = FALSE)
+}
+sheet <- read(arguments[3])
+x <- read(arguments[2])
+x <- `rownames<-`(as.matrix(x[sheet$sample]), x[[1]])
 y <- as.integer(factor(sheet$stage))
 stages <- seq_len(max(y))
 
@@ -16,14 +19,15 @@ as_if_times <- function(times, work) {
   work
 }
 
-each_gene <- function(test) {
-  p.adjust(as_if_times(10, apply(x[seq_len(nrow(x) / 10), ], 1, test)), "BH")
-}
+by_gene <- function(work) rep_len(as_if_times(nrow(x) / 1000, apply(x[1:1000, ], 1, work)), nrow(x))
+shuffles <- min(20, max(2, 2e5 %/% nrow(x)))
+
+each_gene <- function(test) p.adjust(by_gene(test), "BH")
 against_the_rest <- function(test) {
   each_gene(function(v) min(1, max(y) * sapply(stages, function(k) test(v[y == k], v[y != k]))))
 }
 pooled <- function(statistic) {
-  null <- as_if_times(20, sort(replicate(50, statistic(sample(y)))))
+  null <- as_if_times(1000 / shuffles, sort(replicate(shuffles, statistic(sample(y)))))
   p.adjust((1 + length(null) - findInterval(statistic(y), null)) / length(null), "BH")
 }
 robust <- function() (x - rowMedians(x)) / rowMads(x)
@@ -37,18 +41,21 @@ silence_ends <- function(v) {
   if (length(modes) < 2) Inf else modes[1] + 6 * sqrt(mean((v[v <= modes[1]] - modes[1])^2))
 }
 
+read_sets <- function(path) lapply(strsplit(readLines(path), "\t"), function(line) line[-(1:2)])
+
 tasks <- list(
   t = function() against_the_rest(function(a, b) t.test(a, b)$p.value),
   wilcoxon = function() against_the_rest(function(a, b) wilcox.test(a, b, exact = FALSE)$p.value),
   f = function() each_gene(function(v) oneway.test(v ~ y, var.equal = TRUE)$p.value),
   sam = function() {
-    # The line through the times of 20 and 120 permutations, at 1,000.
-    seconds <- sapply(c(20, 120), function(count) {
+    # The line through the times of two numbers of permutations, at 1,000.
+    counts <- c(2, 8) * shuffles
+    seconds <- sapply(counts, function(count) {
       seconds_of(samr::samr.compute.delta.table(
         samr::samr(list(x = x, y = y, logged2 = TRUE), "Multiclass", nperms = count)
       ))
     })
-    spared <<- seconds[2] + diff(seconds) * (1000 - 120) / 100 - sum(seconds)
+    spared <<- seconds[2] + diff(seconds) * (1000 - counts[2]) / diff(counts) - sum(seconds)
   },
   copa = function() {
     z <- robust()
@@ -62,7 +69,7 @@ tasks <- list(
     pooled(function(labels) rowMaxs(z %*% members(labels)))
   },
   barcode = function() {
-    expressed <- 1 * (x > apply(x, 1, silence_ends))
+    expressed <- 1 * (x > by_gene(silence_ends))
     pooled(function(labels) rowDiffs(rowRanges(stage_means(expressed, labels))))
   },
   classify = function() {
@@ -85,7 +92,7 @@ tasks <- list(
     }))
   },
   overlap = function() {
-    tables <- lapply(arguments[4:5], read.delim)
+    tables <- lapply(arguments[4:5], read)
     lists <- lapply(tables, function(table) table$gene[table$q <= 0.1])
     universe <- length(intersect(tables[[1]]$gene, tables[[2]]$gene))
     sizes <- lengths(lists)
@@ -93,13 +100,25 @@ tasks <- list(
     phyper(shared - 1, sizes[1], universe - sizes[1], sizes[2], FALSE)
   },
   enrichment = function() {
-    sets <- lapply(strsplit(readLines(arguments[4]), "\t"), function(line) line[-(1:2)])
+    sets <- read_sets(arguments[4])
     known <- intersect(rownames(x), unlist(sets))
     places <- split(match(unlist(sets), known), rep(seq_along(sets), lengths(sets)))
     sizes <- sapply(places, function(set) sum(!is.na(set)))
     hits <- lapply(places, function(set) known[set[which(set <= 215)]])
     sapply(hits, paste, collapse = ",")
     p.adjust(phyper(lengths(hits) - 1, sizes, length(known) - sizes, 215, FALSE), "BH")
+  },
+  pathways = function() {
+    pairs <- head(read(arguments[5]), 200)
+    inside <- sapply(read_sets(arguments[4]), function(set) rownames(x) %in% set)
+    ends <- lapply(pairs[c("gene_a", "gene_b")], match, rownames(x))
+    pes <- function(genes) {
+      hits <- inside[genes[ends[[1]]], ] & inside[genes[ends[[2]]], ]
+      up <- rep(sqrt(nrow(hits) / colSums(hits) - 1), each = nrow(hits))
+      colMaxs(abs(colCumsums(ifelse(hits, up, -1 / up))))
+    }
+    null <- as_if_times(100, replicate(100, pes(sample(nrow(x)))))
+    p.adjust(rowMeans(null >= pes(seq_len(nrow(x)))), "BH")
   },
   survival = function() {
     genes <- t(x[readLines(arguments[4]), ])
@@ -119,4 +138,4 @@ packages <- list(sam = "samr", survival = c("glmnet", "survival"))
 invisible(suppressMessages(lapply(packages[[arguments[1]]], loadNamespace)))
 invisible(gc())
 seconds <- seconds_of(capture.output(invisible(tasks[[arguments[1]]]())))
-cat(seconds + spared, "\n")
+cat(seconds, spared, "\n")
