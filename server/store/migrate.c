@@ -17,11 +17,16 @@ bool store_migrate(Store *store, GError **error) {
                     ", and this version reads up to %" G_GINT64_FORMAT
                     ". Upgrade, or choose another --data-dir.",
                     applied, known);
-    for (; applied < known; applied++) {
-        g_autofree char *mark =
-            g_strdup_printf("PRAGMA user_version = %" G_GINT64_FORMAT, applied + 1);
-        sql_script(transaction, migration_files[applied].bytes);
+    const EmbeddedFile *last = nullptr;
+    while (applied < known && !transaction_has_failed(transaction)) {
+        last = &migration_files[applied++];
+        g_autofree char *mark = g_strdup_printf("PRAGMA user_version = %" G_GINT64_FORMAT, applied);
+        sql_script(transaction, last->bytes);
         sql_script(transaction, mark);
     }
-    return transaction_end(transaction, error);
+    bool last_failed = last && transaction_has_failed(transaction);
+    bool migrated = transaction_end(transaction, error);
+    if (last_failed)
+        g_prefix_error(error, "Could not apply the migration %s. ", last->name);
+    return migrated;
 }

@@ -66,6 +66,10 @@ void transaction_free(Transaction *transaction) {
     g_free(transaction);
 }
 
+bool transaction_has_failed(const Transaction *transaction) {
+    return transaction->error;
+}
+
 GError **transaction_error(Transaction *transaction) {
     return transaction->error ? nullptr : &transaction->error;
 }

@@ -23,6 +23,7 @@ void transaction_free(Transaction *transaction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
 /* Commits, or gives the first failure. */
 bool transaction_end(Transaction *transaction, GError **error);
+bool transaction_has_failed(const Transaction *transaction);
 /* Where to record a failure of one's own: nullptr once there is one. */
 GError **transaction_error(Transaction *transaction);
 

@@ -272,6 +272,9 @@ TEST(a_folder_in_use_and_a_newer_or_damaged_database_are_refused) {
     ask_database(service, "PRAGMA user_version = 9999");
     assert_start_refused(service, "newer oncostage");
     assert_string_equal(ask_database(service, "PRAGMA user_version"), "9999");
+    ask_database(service, "PRAGMA user_version = 2");
+    assert_start_refused(service, "migration 003_sig.sql. The database failed: table");
+    assert_string_equal(ask_database(service, "PRAGMA user_version"), "2");
     ask_database(service, "PRAGMA user_version = -1");
     assert_start_refused(service, "damaged");
     g_file_set_contents(path_in(service, "data/oncostage.db"), "Not a database at all.", -1,
