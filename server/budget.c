@@ -16,6 +16,9 @@ struct Reservation {
     size_t bytes;
 };
 
+/* How many reservations this thread holds. */
+static thread_local int held;
+
 Budget *budget_new(size_t bytes) {
     Budget *budget = g_new(Budget, 1);
     *budget = (Budget){bytes, MONITOR_INITIALIZER};
@@ -34,6 +37,9 @@ size_t budget_used(Budget *budget) {
 }
 
 static bool can_grant(Budget *budget, const Reservation *reservation) {
+    /* In line, a holder could wait for itself, or behind a request that waits for it. */
+    if (held)
+        return budget->used <= budget->bytes;
     return g_queue_peek_head(&budget->waiting) == reservation &&
            budget->used + reservation->bytes <= budget->bytes;
 }
@@ -51,6 +57,7 @@ Reservation *budget_reserve(Budget *budget, double bytes, GError **error) {
     }
     bool granted = can_grant(budget, reservation);
     budget->used += granted ? reservation->bytes : 0;
+    held += granted;
     g_queue_unlink(&budget->waiting, &place);
     monitor_leave_changed(&budget->monitor);
     if (granted)
@@ -65,6 +72,7 @@ void reservation_free(Reservation *reservation) {
     if (reservation && reservation->budget) {
         monitor_enter(&reservation->budget->monitor);
         reservation->budget->used -= reservation->bytes;
+        held--;
         monitor_leave_changed(&reservation->budget->monitor);
     }
     g_free(reservation);

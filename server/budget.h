@@ -13,8 +13,10 @@ size_t budget_used(Budget *budget);
 typedef struct Reservation Reservation;
 
 /* Waits until there is room, in order of arrival, and fails with ERROR_BUSY after a minute. More
- * than the whole budget is granted to one request at a time; a trifle never waits. `budget` may be
+ * than the whole budget is granted to one request at a time; a trifle never waits. A thread that
+ * already holds a reservation passes the line, and one such at a time may overdraw. `budget` may be
  * nullptr, for no limit. */
 Reservation *budget_reserve(Budget *budget, double bytes, GError **error);
+/* On the thread that made it. */
 void reservation_free(Reservation *reservation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reservation, reservation_free)

@@ -161,6 +161,17 @@ TEST(large_requests_take_turns_at_the_memory) {
     assert_int_equal(metric(service, "oncostage_request_memory_bytes"), 0);
 }
 
+TEST(a_request_does_not_wait_for_the_memory_of_its_own_body) {
+    g_autoptr(TestService) service = service_start(LIST("--max-request-memory-mib=8"));
+    /* The body counts as 6 MB, the matrix as 3.2 MB, and planning a job as 6.4 MB. */
+    assert_status(api_post(service, "/v1/datasets/simulated", "{'model':'bsm'%*s}", 300000, ""),
+                  201);
+    assert_status(
+        api_post(service, "/v1/jobs?dry_run", "{'dataset':'1','method':'bsm'%*s}", 300000, ""),
+        200);
+    assert_int_equal(metric(service, "oncostage_request_memory_bytes"), 0);
+}
+
 TEST(surplus_connections_are_told_and_the_others_still_served) {
     g_autoptr(TestService) service = service_start(LIST("--max-connections=2"));
     int first = wire_open(service, "GET /healthz HTTP/1.0\r\n"), second = wire_open(service, "");
@@ -192,6 +203,7 @@ int main(void) {
         cmocka_unit_test(shuffles_and_the_queue_are_bounded),
         cmocka_unit_test(jobs_wait_for_memory_and_one_that_cannot_fit_is_refused),
         cmocka_unit_test(large_requests_take_turns_at_the_memory),
+        cmocka_unit_test(a_request_does_not_wait_for_the_memory_of_its_own_body),
         cmocka_unit_test(surplus_connections_are_told_and_the_others_still_served),
         cmocka_unit_test(a_wait_is_not_idleness),
     };
