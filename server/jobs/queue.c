@@ -7,12 +7,11 @@
 
 #include "server/cluster/executor.h"
 #include "server/jobs/execute.h"
+#include "server/jobs/schedule.h"
 #include "server/log.h"
 #include "server/monitor.h"
 #include "server/store/jobs.h"
 
-/* A job that is expected to take longer leaves one worker free for the others. */
-static const double QUICK_SECONDS = 5;
 static const double RETRY_SECONDS = 1;
 
 typedef struct {
@@ -27,8 +26,7 @@ typedef struct {
 struct Queue {
     Store *store;
     const Config *config;
-    Worker *workers;
-    int worker_count;
+    Worker *workers; /* config->workers of them */
 
     pthread_mutex_t assigning; /* taken first; held while the store is asked or told who runs */
     Monitor monitor;           /* never held for long */
@@ -58,33 +56,6 @@ static void await_change(Queue *queue, uint64_t seen, int64_t deadline) {
     monitor_leave(&queue->monitor);
 }
 
-static bool is_quick(const Queue *queue, const WaitingJob *job) {
-    return job->estimate.seconds / queue->config->threads <= QUICK_SECONDS;
-}
-
-/* Two jobs that were both running at earlier crashes take their last chance apart, so that only the
- * guilty one fails. */
-static bool is_suspect(const WaitingJob *job) {
-    return job->crashes >= MOST_CRASHES - 1;
-}
-
-static bool has_room_for(const Queue *queue, const WaitingJob *job) {
-    int running = 0, slow = !is_quick(queue, job);
-    double bytes = job->estimate.bytes;
-    for (int w = 0; w < queue->worker_count; w++) {
-        const Worker *other = &queue->workers[w];
-        if (!other->control)
-            continue;
-        if (is_suspect(job) && is_suspect(&other->job))
-            return false;
-        running++;
-        slow += !is_quick(queue, &other->job);
-        bytes += other->job.estimate.bytes;
-    }
-    return running == 0 ||
-           (slow < queue->worker_count && bytes <= (double)queue->config->memory_bytes);
-}
-
 /* Gives the worker a job, or none, and divides the cores anew. */
 static void assign(Worker *worker, const WaitingJob *job) {
     Queue *queue = worker->queue;
@@ -98,33 +69,25 @@ static void assign(Worker *worker, const WaitingJob *job) {
         if (queue->stopping)
             control_cancel(worker->control);
     }
-    for (int w = 0; w < queue->worker_count; w++)
+    for (int w = 0; w < queue->config->workers; w++)
         running += queue->workers[w].control != nullptr;
-    for (int w = 0; w < queue->worker_count; w++)
+    for (int w = 0; w < queue->config->workers; w++)
         if (queue->workers[w].control)
             control_set_share(queue->workers[w].control, (threads + running - 1) / running);
     monitor_leave(&queue->monitor);
 }
 
-static bool runs_slow_job(const Queue *queue) {
-    for (int w = 0; w < queue->worker_count; w++)
-        if (queue->workers[w].control && !is_quick(queue, &queue->workers[w].job))
-            return true;
-    return false;
-}
-
-/* Jobs start in order, except that a quick one may pass those that have to wait for a slow one. */
 static bool take_job(Worker *worker, GError **error) {
     Queue *queue = worker->queue;
     pthread_mutex_lock(&queue->assigning);
+    Schedule schedule = {queue->config};
+    for (int w = 0; w < queue->config->workers; w++)
+        if (queue->workers[w].control)
+            schedule_add_running(&schedule, &queue->workers[w].job);
     g_autoptr(GArray) waiting = jobs_waiting(queue->store, error);
-    bool passing = false;
     for (size_t i = 0; waiting && i < waiting->len && !worker->control && !*error; i++) {
         const WaitingJob *job = &g_array_index(waiting, WaitingJob, i);
-        if (!has_room_for(queue, job) ||
-            (passing && !(is_quick(queue, job) && runs_slow_job(queue))))
-            passing = true;
-        else if (jobs_start(queue->store, job->id, error))
+        if (schedule_admits(&schedule, job) && jobs_start(queue->store, job->id, error))
             assign(worker, job);
     }
     pthread_mutex_unlock(&queue->assigning);
@@ -142,21 +105,13 @@ static void record_failure(Queue *queue, const char *id, const GError *failure) 
     jobs_requeue(queue->store, id, nullptr);
 }
 
-bool queue_check_memory(const Config *config, double bytes, GError **error) {
-    return bytes <= (double)config->memory_bytes ||
-           fail(error, ERROR_INVALID,
-                "This job would need about %.0f MiB of memory, and jobs here may use %zu MiB "
-                "(--max-memory-mib). Use fewer genes, samples or permutations.",
-                ceil(bytes / 1024 / 1024), config->memory_bytes >> 20);
-}
-
 static void run_job(Worker *worker) {
     Queue *queue = worker->queue;
     const char *id = worker->job.id;
     log_event("job_started", "{ss}", "job", id);
     g_autoptr(GError) error = nullptr;
     /* The limit may have been lowered since the job was queued. */
-    if (!queue_check_memory(queue->config, worker->job.estimate.bytes, &error) ||
+    if (!schedule_check_memory(queue->config, worker->job.estimate.bytes, &error) ||
         !job_execute(queue->store, queue->config, id, task_whole(worker->control), &error))
         record_failure(queue, id, error);
     const char *outcome = !error                           ? "succeeded"
@@ -189,13 +144,9 @@ Queue *queue_start(Store *store, const Config *config, GError **error) {
     if (!jobs_recover(store, error))
         return nullptr;
     Queue *queue = g_new(Queue, 1);
-    *queue = (Queue){store,
-                     config,
-                     g_new0(Worker, config->workers),
-                     config->workers,
-                     PTHREAD_MUTEX_INITIALIZER,
+    *queue = (Queue){store, config, g_new0(Worker, config->workers), PTHREAD_MUTEX_INITIALIZER,
                      MONITOR_INITIALIZER};
-    for (int w = 0; w < queue->worker_count; w++) {
+    for (int w = 0; w < queue->config->workers; w++) {
         queue->workers[w].queue = queue;
         if (pthread_create(&queue->workers[w].thread, nullptr, work, &queue->workers[w]) != 0)
             g_error("cannot start a worker thread");
@@ -206,7 +157,7 @@ Queue *queue_start(Store *store, const Config *config, GError **error) {
 void queue_stop(Queue *queue) {
     monitor_enter(&queue->monitor);
     queue->stopping = true;
-    for (int w = 0; w < queue->worker_count; w++)
+    for (int w = 0; w < queue->config->workers; w++)
         if (queue->workers[w].control)
             control_cancel(queue->workers[w].control);
     monitor_leave(&queue->monitor);
@@ -214,7 +165,7 @@ void queue_stop(Queue *queue) {
 }
 
 void queue_free(Queue *queue) {
-    for (int w = 0; w < queue->worker_count; w++)
+    for (int w = 0; w < queue->config->workers; w++)
         pthread_join(queue->workers[w].thread, nullptr);
     g_free(queue->workers);
     g_free(queue);
@@ -222,7 +173,7 @@ void queue_free(Queue *queue) {
 
 void queue_refresh(Queue *queue) {
     pthread_mutex_lock(&queue->assigning);
-    for (int w = 0; w < queue->worker_count; w++) {
+    for (int w = 0; w < queue->config->workers; w++) {
         Worker *worker = &queue->workers[w];
         if (worker->control && jobs_is_abandoned(queue->store, worker->job.id))
             control_cancel(worker->control);
@@ -245,7 +196,7 @@ void queue_add_progress(Queue *queue, json_t *job) {
     const char *phase = done ? "done" : member_text(job, "status");
     double fraction = done, eta = done ? 0 : NAN;
     monitor_enter(&queue->monitor);
-    for (int w = 0; running && w < queue->worker_count; w++) {
+    for (int w = 0; running && w < queue->config->workers; w++) {
         const Worker *worker = &queue->workers[w];
         if (worker->control && strcmp(worker->job.id, member_text(job, "id")) == 0) {
             phase = control_phase(worker->control);

@@ -12,9 +12,6 @@ void queue_stop(Queue *queue);
 /* Waits for the workers, after queue_stop. */
 void queue_free(Queue *queue);
 
-/* Fails for a job that could never fit. */
-bool queue_check_memory(const Config *config, double bytes, GError **error);
-
 /* To be called after a job is added, cancelled or deleted in the store. */
 void queue_refresh(Queue *queue);
 

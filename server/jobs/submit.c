@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "server/jobs/schedule.h"
 #include "server/methods/parameters.h"
 #include "server/methods/run_state.h"
 #include "server/methods/stages.h"
@@ -95,7 +96,7 @@ static Run *plan(const Service *service, const char *dataset, const char *method
     run->task = (Task){};
     if (!planned)
         return nullptr;
-    return queue_check_memory(config, estimate->bytes, error) ? g_steal_pointer(&run) : nullptr;
+    return schedule_check_memory(config, estimate->bytes, error) ? g_steal_pointer(&run) : nullptr;
 }
 
 json_t *job_dry_run(const Service *service, const char *dataset, const char *method,
