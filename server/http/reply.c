@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-const Parameter page_parameters[] = {
-    {"limit", PARAMETER_INTEGER, "The most items to give.", "100", 0, 10000},
-    {"offset", PARAMETER_INTEGER, "How many items to pass over.", "0", 0, 1e15},
-    {},
-};
-
-Page page_of(const json_t *query) {
-    return (Page){(size_t)member_number(query, "limit"), (size_t)member_number(query, "offset")};
-}
-
 bool reply_with(Request *request, const char *content_type, struct MHD_Response *response) {
     if (!response)
         g_error("out of memory for a reply");

@@ -11,6 +11,7 @@
 #include "server/http/idempotency.h"
 #include "server/http/metrics.h"
 #include "server/http/routes.h"
+#include "server/http/url.h"
 #include "server/log.h"
 #include "server/monitor.h"
 
@@ -38,43 +39,6 @@ typedef struct {
     GError *error;
 } Exchange;
 
-/* A %00 would cut a path or a value short. It becomes a byte that no UTF-8 text holds. */
-static size_t unescape([[maybe_unused]] void *context,
-                       [[maybe_unused]] struct MHD_Connection *connection, char *text) {
-    size_t length = MHD_http_unescape(text);
-    for (char *zero; (zero = memchr(text, '\0', length));)
-        *zero = '\xFF';
-    return length;
-}
-
-static enum MHD_Result add_argument(void *context, [[maybe_unused]] enum MHD_ValueKind kind,
-                                    const char *name, const char *value) {
-    Exchange *exchange = context;
-    json_t *query = exchange->request.query;
-    if (!*name)
-        return MHD_YES;
-    if (!g_utf8_validate(name, -1, nullptr) || (value && !g_utf8_validate(value, -1, nullptr)))
-        fail(&exchange->error, ERROR_MALFORMED, "The query is not UTF-8 text.");
-    else if (json_object_get(query, name))
-        fail_field(&exchange->error, name, "The query has %.80s twice. Give it once.", name);
-    else /* A bare ?dry_run must not queue a job. */
-        json_object_set_new(query, name, json_string(value ? value : "true"));
-    return exchange->error ? MHD_NO : MHD_YES;
-}
-
-static bool read_query(Exchange *exchange, struct MHD_Connection *connection) {
-    Request *request = &exchange->request;
-    const Route *route = request->route;
-    request->query = json_object();
-    MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_argument, exchange);
-    if (exchange->error || route->open_query)
-        return !exchange->error;
-    g_autoptr(json_t) texts = request->query;
-    request->query = parameters_check_texts(route->query ? route->query : GROUPS(nullptr), texts,
-                                            &exchange->error);
-    return request->query;
-}
-
 static bool is_surplus(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
@@ -95,7 +59,7 @@ static bool admit(const Server *server, Exchange *exchange, struct MHD_Connectio
         g_propagate_error(error, g_steal_pointer(&no_route));
         return false;
     }
-    return read_query(exchange, connection) && body_begin(request, connection, error);
+    return url_read_query(request, connection, error) && body_begin(request, connection, error);
 }
 
 static void add_headers(Exchange *exchange, const char *path) {
@@ -140,7 +104,7 @@ static enum MHD_Result receive(Exchange *exchange, const char *bytes, size_t siz
         return MHD_YES;
     if (!exchange->drain_until)
         exchange->drain_until = deadline_in(DRAIN_SECONDS);
-    return deadline_in(0) < exchange->drain_until ? MHD_YES : MHD_NO;
+    return g_get_monotonic_time() < exchange->drain_until ? MHD_YES : MHD_NO;
 }
 
 static bool has_body(struct MHD_Connection *connection) {
@@ -196,7 +160,7 @@ static void linger(struct MHD_Connection *connection) {
     shutdown(client.fd, SHUT_WR);
     char ignored[1 << 16];
     for (int64_t deadline = deadline_in(DRAIN_SECONDS);
-         deadline_in(0) < deadline && poll(&client, 1, SILENCE_MILLISECONDS) > 0 &&
+         g_get_monotonic_time() < deadline && poll(&client, 1, SILENCE_MILLISECONDS) > 0 &&
          recv(client.fd, ignored, sizeof ignored, 0) > 0;) {
     }
 }
@@ -241,7 +205,7 @@ Server *server_start(const Service *service, int listener, GError **error) {
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)conclude},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)count_connection, server},
-        {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)unescape},
+        {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)url_unescape},
         /* Without TLS the list ends here. */
         {config->tls_cert ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0, config->tls_cert},
         {MHD_OPTION_HTTPS_MEM_KEY, 0, config->tls_key},
