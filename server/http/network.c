@@ -6,9 +6,9 @@
 #include "server/http/graph.h"
 #include "server/http/routes.h"
 #include "server/http/selection.h"
+#include "server/http/set_filter.h"
 #include "server/http/stream.h"
 #include "server/methods/findings.h"
-#include "server/store/collections.h"
 #include "server/store/jobs.h"
 
 /* A row of `pairs` begins with its two genes and their two symbols. */
@@ -34,8 +34,7 @@ static const Column node_columns[] = {
 
 typedef struct {
     const ResultTable *table;
-    GHashTable *members; /* the keys of the set's genes; nullptr for no set */
-    GHashTable *judged;  /* each gene seen so far, to its key among those, or nullptr */
+    SetFilter *set; /* or nullptr */
     size_t limit, taken;
     ResultCursor *cursor;
     GArray *edge_columns;
@@ -43,23 +42,16 @@ typedef struct {
 } Network;
 
 static void network_free(Network *network) {
-    g_clear_pointer(&network->members, g_hash_table_unref);
-    g_hash_table_unref(network->judged);
+    g_clear_pointer(&network->set, set_filter_free);
     g_clear_pointer(&network->cursor, results_close);
     g_array_unref(network->edge_columns);
     g_free(network);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
-static bool is_member(const Network *network, const Cell *cells, int side) {
-    const char *gene = cells[side].text, *symbol = cells[2 + side].text;
-    void *member;
-    if (!g_hash_table_lookup_extended(network->judged, gene, nullptr, &member)) {
-        g_autofree char *id = gene_id_of(gene), *key = gene_key(symbol ? symbol : id);
-        member = g_hash_table_lookup(network->members, key);
-        g_hash_table_insert(network->judged, g_strdup(gene), member);
-    }
-    return member;
+static bool is_in_set(SetFilter *set, const Cell *cells) {
+    return set_filter_passes(set, cells[0].text, cells[2].text) &&
+           set_filter_passes(set, cells[1].text, cells[3].text);
 }
 
 static const Cell *next_pair(Network *network, GError **error) {
@@ -68,8 +60,7 @@ static const Cell *next_pair(Network *network, GError **error) {
     const Cell *cells;
     do
         cells = results_next(network->cursor, error);
-    while (cells && network->members &&
-           !(is_member(network, cells, 0) && is_member(network, cells, 1)));
+    while (cells && network->set && !is_in_set(network->set, cells));
     return cells;
 }
 
@@ -139,39 +130,10 @@ static Network *network_new(const ResultTable *table, const json_t *query) {
     Network *network = g_new(Network, 1);
     *network = (Network){
         .table = table,
-        .judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
         .limit = member(query, "limit") ? (size_t)member_number(query, "limit") : SIZE_MAX,
         .edge_columns = columns,
         .writer = {is_json ? GRAPH_CYJS : GRAPH_GRAPHML, node_columns, (Column *)columns->data}};
     return network;
-}
-
-static GHashTable *members_of(const GPtrArray *collection, const char *name) {
-    for (size_t s = 0; s < collection->len; s++) {
-        const GeneSet *set = collection->pdata[s];
-        if (strcmp(set->name, name) != 0)
-            continue;
-        GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
-        for (char **member = set->members; *member; member++)
-            g_hash_table_add(keys, gene_key(*member));
-        return keys;
-    }
-    return nullptr;
-}
-
-static GHashTable *find_set(Store *store, const char *collection, const char *name,
-                            GError **error) {
-    g_autofree char *id =
-        collection ? g_strdup(collection) : collections_with_set(store, name, error);
-    g_autoptr(GPtrArray) sets = id ? collections_load(store, id, error) : nullptr;
-    GHashTable *members = sets ? members_of(sets, name) : nullptr;
-    if (!members && !*error)
-        fail_field(
-            error, "set",
-            "set: there is no gene set \"%.200s\"%s%s. Give its name as a job's table `sets` "
-            "shows it.",
-            name, id ? " in collection " : "", id ? id : "");
-    return members;
 }
 
 /* Makes the query take the pairs that a pathways job took, from its collection. */
@@ -225,7 +187,7 @@ static bool get_network(Request *request, GError **error) {
         return false;
     g_autoptr(Network) network = network_new(table, query);
     const char *set = member_text(query, "set");
-    if (set && !(network->members = find_set(store, member_text(query, "gene_sets"), set, error)))
+    if (set && !(network->set = set_filter_new(store, member_text(query, "gene_sets"), set, error)))
         return false;
 
     g_autofree char *name =
