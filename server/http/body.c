@@ -1,9 +1,9 @@
 #include "server/http/body.h"
 
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "server/folders.h"
 #include "server/http/form.h"
 
 enum {
@@ -17,7 +17,7 @@ struct Body {
     const Config *config;
     const char *scratch;
     size_t received;
-    Form *form; /* either this */
+    Form *form; /* nullptr for JSON */
     GString *json;
     FILE *long_json;
     Reservation *room;
@@ -73,12 +73,11 @@ bool body_begin(Request *request, struct MHD_Connection *connection, GError **er
 }
 
 static FILE *open_nameless(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, "json-XXXXXX", nullptr);
-    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    if (descriptor < 0)
-        return nullptr;
-    g_unlink(path);
-    return fdopen(descriptor, "w+");
+    g_autofree char *path = nullptr;
+    FILE *file = folder_new_file(folder, &path);
+    if (file)
+        g_unlink(path);
+    return file;
 }
 
 static bool move_to_disk(Body *body, GError **error) {
@@ -118,6 +117,7 @@ static bool is_deeper_than(json_t *value, size_t depth) {
     return false;
 }
 
+/* json_loadf would take one byte at a time. */
 static size_t read_piece(void *out, size_t room, void *file) {
     return fread(out, 1, room, file);
 }

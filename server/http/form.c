@@ -1,15 +1,17 @@
 #include "server/http/form.h"
 
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
+
+#include "server/folders.h"
+#include "server/http/request.h"
 
 enum { PARSER_BYTES = 1 << 18, TEXT_FIELD_BYTES = 1 << 20 };
 
 typedef struct {
     const Parameter *field;
     size_t size;
-    GString *text; /* or a file: */
+    GString *text; /* nullptr for a file */
     FormFile file;
     bool is_content; /* it came as a file, or has lines */
     FILE *stream;
@@ -45,14 +47,10 @@ static void free_part(void *data) {
 
 static bool open_file(Form *form, Part *part, const char *filename) {
     part->file.name = g_utf8_make_valid(filename && *filename ? filename : part->field->name, -1);
-    part->file.path = g_build_filename(form->folder, "upload-XXXXXX", nullptr);
     part->is_content = filename;
     part->digest = digest_new();
-    int descriptor = g_mkstemp_full(part->file.path, O_WRONLY | O_CLOEXEC, 0600);
-    part->stream = descriptor < 0 ? nullptr : fdopen(descriptor, "w");
-    if (!part->stream)
-        fail_errno(&form->error, "store the upload");
-    return part->stream != nullptr;
+    part->stream = folder_new_file(form->folder, &part->file.path);
+    return part->stream || fail_errno(&form->error, "store the upload");
 }
 
 static Part *begin_part(Form *form, const char *name, const char *filename) {
@@ -111,7 +109,7 @@ static enum MHD_Result receive(void *context, [[maybe_unused]] enum MHD_ValueKin
 /* libmicrohttpd takes everything after "boundary=" as the boundary, such as "; charset=UTF-8". The
  * header lies in the connection's own buffer, where it can be cut short. */
 static void end_header_at_boundary(struct MHD_Connection *connection) {
-    char *type = (char *)MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Type");
+    char *type = (char *)request_header(connection, "Content-Type");
     char *boundary = strstr(type, "boundary=");
     if (boundary)
         boundary[strcspn(boundary, ";")] = '\0';

@@ -1,9 +1,9 @@
 #include "server/store/backup.h"
 
-#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sqlite3.h>
 
-#include "server/store/connection.h"
+#include "server/folders.h"
 #include "server/store/folder.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
@@ -29,15 +29,14 @@ bool backup_write(const char *folder, const char *path, GError **error) {
                     source);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return fail(error, ERROR_INVALID, "%s exists already. Name a new file.", path);
-    g_autofree char *action = g_strconcat("write ", path, nullptr);
     g_autofree char *partial = g_strconcat(path, ".partial-XXXXXX", nullptr);
     int file = g_mkstemp(partial);
     if (file < 0)
-        return fail_errno(error, action);
+        return fail_path(error, "write", path);
     /* VACUUM INTO does not sync what it writes. */
     bool written = copy_database(source, partial, error) &&
                    ((fsync(file) == 0 && g_rename(partial, path) == 0 && fsync(file) == 0) ||
-                    fail_errno(error, action));
+                    fail_path(error, "write", path));
     close(file);
     if (!written)
         g_unlink(partial);
