@@ -60,8 +60,7 @@ static const Parameter submit_parameters[] = {
 
 static const Parameter list_parameters[] = {
     {"dataset", PARAMETER_TEXT, "Only the jobs of this data set."},
-    {"status", PARAMETER_CHOICE, "Only the jobs with this status.",
-     .choices = NAMES("queued", "running", "succeeded", "failed", "cancelled")},
+    {"status", PARAMETER_CHOICE, "Only the jobs with this status.", .choices = JOB_STATUSES},
     {},
 };
 

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "server/machine.h"
+#include "server/store/jobs.h"
 #include "server/store/usage.h"
 #include "server/version.h"
 
@@ -99,8 +100,7 @@ static void add_requests(GString *out, Metrics *metrics) {
 
 static void add_usage(GString *out, const json_t *usage) {
     add_heading(out, "oncostage_jobs", "gauge", "Stored jobs.");
-    for (const char *const *status = NAMES("queued", "running", "succeeded", "failed", "cancelled");
-         *status; status++)
+    for (const char *const *status = JOB_STATUSES; *status; status++)
         g_string_append_printf(out, "oncostage_jobs{status=\"%s\"} %.0f\n", *status,
                                member_number(member(usage, "jobs"), *status));
     add_value(out, "oncostage_datasets", "Stored data sets.", member_number(usage, "datasets"));

@@ -1,11 +1,14 @@
 #include "server/store/jobs.h"
 
-#include <string.h>
-
 #include "server/store/parts.h"
 #include "server/version.h"
 
 #define NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
+
+#define FAIL_RUNNING                                                                               \
+    "UPDATE jobs SET status = 'failed', error = ?, finished_at = " NOW " WHERE status = 'running'"
+#define REQUEUE_RUNNING                                                                            \
+    "UPDATE jobs SET status = 'queued', started_at = NULL WHERE status = 'running'"
 
 #define SELECT_JOBS                                                                                \
     "SELECT id AS \"id:id\", dataset AS \"dataset:id\", method, status, NULL AS progress,"         \
@@ -157,10 +160,7 @@ bool jobs_succeed(Store *store, const char *id, const json_t *summary, const jso
 bool jobs_fail(Store *store, const char *id, const char *message, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     discard_results(transaction, id);
-    sql_run(transaction,
-            "UPDATE jobs SET status = 'failed', error = ?, finished_at = " NOW
-            " WHERE id = ? AND status = 'running'",
-            sql_text(message), sql_id(id));
+    sql_run(transaction, FAIL_RUNNING " AND id = ?", sql_text(message), sql_id(id));
     if (transaction_end(transaction, error))
         return true;
     /* On a full disk, this makes room for the next attempt. */
@@ -171,10 +171,7 @@ bool jobs_fail(Store *store, const char *id, const char *message, GError **error
 bool jobs_requeue(Store *store, const char *id, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     discard_results(transaction, id);
-    sql_run(transaction,
-            "UPDATE jobs SET status = 'queued', started_at = NULL"
-            " WHERE id = ? AND status = 'running'",
-            sql_id(id));
+    sql_run(transaction, REQUEUE_RUNNING " AND id = ?", sql_id(id));
     return transaction_end(transaction, error);
 }
 
@@ -182,13 +179,10 @@ bool jobs_recover(Store *store, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE);
     discard_results(transaction, nullptr);
     sql_script(transaction, "UPDATE jobs SET crashes = crashes + 1 WHERE status = 'running'");
-    sql_run(transaction,
-            "UPDATE jobs SET status = 'failed', error = ?, finished_at = " NOW
-            " WHERE status = 'running' AND crashes >= ?",
+    sql_run(transaction, FAIL_RUNNING " AND crashes >= ?",
             sql_text("The daemon died three times while this job ran, so it was not started again. "
                      "It may need more memory than the machine has: try fewer genes or samples."),
             sql_integer(MOST_CRASHES));
-    sql_script(transaction,
-               "UPDATE jobs SET status = 'queued', started_at = NULL WHERE status = 'running'");
+    sql_script(transaction, REQUEUE_RUNNING);
     return transaction_end(transaction, error);
 }

@@ -5,6 +5,8 @@
 #include "server/methods/method.h"
 #include "server/store/keys.h"
 
+#define JOB_STATUSES NAMES("queued", "running", "succeeded", "failed", "cancelled")
+
 typedef struct {
     const char *dataset, *sheet, *method;
     const json_t *parameters, *stages, *notes;
@@ -12,14 +14,14 @@ typedef struct {
     const RequestKey *key; /* or nullptr */
 } NewJob;
 
-/* Returns the new id, which the caller frees. Fails with ERROR_BUSY when `queue_limit` jobs wait.
- */
+/* Returns the new id, which the caller frees. ERROR_BUSY when `queue_limit` jobs wait. */
 char *jobs_add(Store *store, const NewJob *job, size_t queue_limit, GError **error);
 
-/* The documents of the API, without `progress`. `dataset` and `status` may be nullptr. */
+/* The API's document, with null for `progress`. */
 json_t *jobs_get(Store *store, const char *id, GError **error);
 /* The same, but fails with ERROR_CONFLICT unless it has succeeded. */
 json_t *jobs_get_succeeded(Store *store, const char *id, GError **error);
+/* `dataset` and `status` may be nullptr. */
 json_t *jobs_list(Store *store, const char *dataset, const char *status, Page page, GError **error);
 
 /* Fails with ERROR_CONFLICT for a job that has succeeded or failed. */
