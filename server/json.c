@@ -96,6 +96,11 @@ json_t *json_from_notes(const Report *report) {
     return json_from_texts((const char *const *)report->notes->pdata, report->notes->len);
 }
 
+json_t *page_document(json_t *items, size_t total, Page page) {
+    return json_pack("{so sI sI sI}", "items", items, "total", (json_int_t)total, "limit",
+                     (json_int_t)page.limit, "offset", (json_int_t)page.offset);
+}
+
 GStrv json_to_texts(const json_t *array) {
     if (!json_is_array(array))
         return nullptr;

@@ -20,11 +20,17 @@ json_t *json_from_texts(const char *const *texts, size_t count);
 json_t *json_from_numbers(const double *numbers, size_t count);
 json_t *json_from_notes(const Report *report);
 
+/* One page of a list. */
+typedef struct {
+    size_t limit, offset;
+} Page;
+
+/* {"items", "total", "limit", "offset"}; takes `items`. */
+json_t *page_document(json_t *items, size_t total, Page page);
+
 /* An array of strings as a new GStrv; nullptr for anything else. */
 GStrv json_to_texts(const json_t *array);
-/* A string, number or boolean as the text of a label; nullptr for anything else. The caller frees
- * it.
- */
+/* A string, number or boolean as a label's new text; nullptr for anything else. */
 char *json_to_label(const json_t *value);
 
 /* Members of an object: nullptr, 0 or false when absent or null. */

@@ -11,6 +11,6 @@ typedef struct {
     Store *store;
     Queue *queue; /* nullptr on the command line, which executes its one job itself */
     Budget *budget;
-    /* nullptr, but in the copy that a request with an Idempotency-Key gets. */
+    /* nullptr, except in the copy that a request with an Idempotency-Key gets. */
     const RequestKey *key;
 } Service;

@@ -10,9 +10,9 @@ typedef enum { GRAPH_GRAPHML, GRAPH_CYJS } GraphFormat;
 
 typedef struct {
     GraphFormat format;
-    const Column *node_columns,
-        *edge_columns; /* the attributes; each list ends with a zeroed one */
-    bool has_item;     /* in the list that is being written */
+    /* The attributes. Each list ends with a zeroed one. */
+    const Column *node_columns, *edge_columns;
+    bool has_item; /* in the list that is being written */
 } GraphWriter;
 
 void graph_start(GraphWriter *writer, GString *out, const char *name);

@@ -6,6 +6,6 @@
 /* Checks all that can be checked at once, and queues the job. The caller frees the id. */
 char *job_submit(const Service *service, const char *dataset, const char *method,
                  const json_t *parameters, GError **error);
-/* The same checks; gives {"parameters", "stages", "notes", "estimate"} and queues nothing. */
+/* The same checks; gives the settled job with its estimate, and queues nothing. */
 json_t *job_dry_run(const Service *service, const char *dataset, const char *method,
                     const json_t *parameters, GError **error);

@@ -6,25 +6,17 @@
 #include "core/stats/range_sort.h"
 #include "server/store/parts.h"
 
-typedef struct {
-    Transaction *transaction;
-    const Selection *selection;
-    size_t row_count;
-    double *keys;      /* of one column */
-    uint8_t *selected; /* by row */
-    uint8_t *passes;   /* by row: one filter */
-} Scan;
-
-static Query *select_of_dictionary(const Scan *scan, const char *column) {
+static Query *select_of_dictionary(Transaction *transaction, const Selection *selection,
+                                   const char *column) {
     g_autofree char *sql =
         g_strdup_printf("SELECT %s FROM result_texts WHERE job = ? AND result = ?", column);
-    return query_new(scan->transaction, sql, sql_id(scan->selection->job),
-                     sql_text(scan->selection->table->name));
+    return query_new(transaction, sql, sql_id(selection->job), sql_text(selection->table->name));
 }
 
 /* A copy of one of the dictionary's blobs. */
-static void *read_dictionary(const Scan *scan, const char *column, size_t *size) {
-    g_autoptr(Query) query = select_of_dictionary(scan, column);
+static void *read_dictionary(Transaction *transaction, const Selection *selection,
+                             const char *column, size_t *size) {
+    g_autoptr(Query) query = select_of_dictionary(transaction, selection, column);
     *size = 0;
     const void *bytes = query_next(query) ? query_blob(query, 0, size) : nullptr;
     return g_memdup2(bytes, *size);
@@ -37,7 +29,7 @@ void fail_lacking_rows(Transaction *transaction, const char *job) {
 
 Dictionary index_dictionary(Transaction *transaction, const Selection *selection) {
     size_t size;
-    Dictionary dictionary = {read_dictionary(&(Scan){transaction, selection}, "texts", &size),
+    Dictionary dictionary = {read_dictionary(transaction, selection, "texts", &size),
                              g_ptr_array_new()};
     for (size_t at = 0; at < size; at += strlen(dictionary.bytes + at) + 1)
         g_ptr_array_add(dictionary.texts, dictionary.bytes + at);
@@ -82,6 +74,15 @@ void index_read_rows(Transaction *transaction, const Selection *selection,
     }
 }
 
+typedef struct {
+    Transaction *transaction;
+    const Selection *selection;
+    size_t row_count;
+    double *keys;      /* of one column */
+    uint8_t *selected; /* by row */
+    uint8_t *passes;   /* by row: one filter */
+} Scan;
+
 static void read_keys(Scan *scan, const Column *column) {
     g_autoptr(Query) query = query_new(
         scan->transaction,
@@ -107,8 +108,10 @@ static GHashTable *names_of_gene(const Scan *scan, const char *gene) {
     bool by_symbol = true;
     for (const Column *column = scan->selection->table->columns; column->name; column++)
         by_symbol &= column->type != COLUMN_GENE;
-    while (query_next(query))
-        g_hash_table_add(names, g_strdup(query_text(query, by_symbol && query_text(query, 1))));
+    while (query_next(query)) {
+        const char *name = query_text(query, 0), *symbol = query_text(query, 1);
+        g_hash_table_add(names, g_strdup(by_symbol && symbol ? symbol : name));
+    }
     return names;
 }
 
@@ -168,8 +171,9 @@ static void add_sorted(Scan *scan, size_t total, size_t from, size_t to, GArray 
     if (!rows)
         return;
     size_t size = 0, count = 0;
-    g_autofree uint32_t *ranks =
-        column_is_text(selection->sort) ? read_dictionary(scan, "ranks", &size) : nullptr;
+    g_autofree uint32_t *ranks = column_is_text(selection->sort)
+                                     ? read_dictionary(scan->transaction, selection, "ranks", &size)
+                                     : nullptr;
     size_t text_count = size / sizeof *ranks;
     read_keys(scan, selection->sort);
     for (size_t row = 0; row < scan->row_count; row++) {
@@ -189,7 +193,8 @@ GArray *index_select(Transaction *transaction, const Selection *selection, Page 
                      size_t *total) {
     GArray *positions = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     Scan scan = {transaction, selection};
-    size_t rows = scan.row_count = query_one_integer(select_of_dictionary(&scan, "row_count"));
+    size_t rows = scan.row_count =
+        query_one_integer(select_of_dictionary(transaction, selection, "row_count"));
     g_autofree uint8_t *flags = g_malloc(2 * rows + 1);
     g_autofree double *keys = scan.keys = try_new(double, rows, transaction_error(transaction));
     *total = 0;

@@ -34,6 +34,7 @@ Transaction *transaction_begin(Store *store, Access access) {
     transaction->store = store;
     transaction->access = access;
     transaction->connection = store_borrow(store, access != READ, &transaction->error);
+    /* A temporary store keeps its own setting, and no other process competes for it. */
     sql_script(transaction, openings[store_is_temporary(store) ? READ : access]);
     return transaction;
 }
@@ -199,7 +200,7 @@ static json_t *column_value(Query *query, int column, const char *kind) {
     return json_from_text(query_text(query, column));
 }
 
-json_t *query_object(Query *query) {
+static json_t *query_object(Query *query) {
     json_t *object = json_object();
     for (int column = 0; column < sqlite3_column_count(query->statement); column++) {
         const char *name = sqlite3_column_name(query->statement, column);
@@ -236,9 +237,4 @@ json_t *query_objects(Query *query) {
     while (query_next(owned))
         json_array_append_new(objects, query_object(owned));
     return objects;
-}
-
-json_t *page_document(json_t *items, size_t total, Page page) {
-    return json_pack("{so sI sI sI}", "items", items, "total", (json_int_t)total, "limit",
-                     (json_int_t)page.limit, "offset", (json_int_t)page.offset);
 }

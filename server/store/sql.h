@@ -68,15 +68,14 @@ double query_real(Query *query, int column); /* NAN for NULL */
 const char *query_text(Query *query, int column);
 const void *query_blob(Query *query, int column, size_t *size);
 json_t *query_json(Query *query, int column);
-/* The row as an object. A column named "x:id", "x:json" or "x:flag" gives a member x that is a
- * string, the parsed text or a boolean. */
-json_t *query_object(Query *query);
 
 /* These run a query, and free it. */
 int64_t query_changes(Query *query);
 char *query_one_text(Query *query);      /* nullptr without a row; the caller frees it */
 int64_t query_one_integer(Query *query); /* 0 without a row */
-json_t *query_one_object(Query *query);  /* nullptr without a row */
+/* Rows as objects. A column named "x:id", "x:json" or "x:flag" gives a member x that is a string,
+ * the parsed text or a boolean. */
+json_t *query_one_object(Query *query); /* nullptr without a row */
 json_t *query_objects(Query *query);
 
 #define sql_run(transaction, sql, ...) query_changes(query_new(transaction, sql, __VA_ARGS__))

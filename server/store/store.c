@@ -64,7 +64,7 @@ static void sql_gene_key(sqlite3_context *context, [[maybe_unused]] int count,
         sqlite3_result_text(context, gene_key(name), -1, g_free);
 }
 
-static sqlite3 *connect(const Store *store, const char *settings, GError **error) {
+static sqlite3 *open_connection(const Store *store, const char *settings, GError **error) {
     sqlite3 *connection = nullptr;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(store->path, &connection, flags, nullptr) != SQLITE_OK ||
@@ -90,7 +90,7 @@ sqlite3 *store_borrow(Store *store, bool writes, GError **error) {
         connection = g_ptr_array_steal_index(store->idle_readers, store->idle_readers->len - 1);
     }
     monitor_leave(&store->monitor);
-    return connection ? connection : connect(store, "PRAGMA query_only = ON", error);
+    return connection ? connection : open_connection(store, "PRAGMA query_only = ON", error);
 }
 
 void store_return(Store *store, sqlite3 *connection) {
@@ -124,10 +124,11 @@ void store_purge(Store *store) {
 
 /* Everything stays in the log, and so is written only once. */
 static bool open_temporary(Store *store, GError **error) {
-    store->writer = connect(store,
-                            SET_PAGE_SIZE "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;"
-                                          "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON",
-                            error);
+    store->writer =
+        open_connection(store,
+                        SET_PAGE_SIZE "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;"
+                                      "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON",
+                        error);
     if (store->writer)
         sqlite3_db_config(store->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, nullptr);
     return store->writer && store_migrate(store, error);
@@ -143,12 +144,12 @@ static bool open_lasting(Store *store, GError **error) {
     struct stat file;
     bool is_new = stat(store->path, &file) != 0 || file.st_size == 0;
     store->writer =
-        connect(store, is_new ? NEW_FILE_SETTINGS WRITER_SETTINGS : WRITER_SETTINGS, error);
+        open_connection(store, is_new ? NEW_FILE_SETTINGS WRITER_SETTINGS : WRITER_SETTINGS, error);
     if (!store->writer || !store_migrate(store, error))
         return false;
     store->file = open(store->path, O_WRONLY | O_CLOEXEC);
     /* A connection finds the log at its first read. */
-    sqlite3 *for_upkeep = connect(store, "PRAGMA user_version", error);
+    sqlite3 *for_upkeep = open_connection(store, "PRAGMA user_version", error);
     store->upkeep = for_upkeep ? upkeep_start(store, for_upkeep, store->writer) : nullptr;
     return store->upkeep;
 }

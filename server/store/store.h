@@ -21,11 +21,3 @@ const char *store_scratch_folder(const Store *store);
 /* Removes every copy of what has been deleted, and gives its room back. Where a backup or a full
  * disk prevents that, it is tried again until it succeeds. */
 void store_purge(Store *store);
-
-/* One page of a list. */
-typedef struct {
-    size_t limit, offset;
-} Page;
-
-/* {"items", "total", "limit", "offset"}; takes `items`. */
-json_t *page_document(json_t *items, size_t total, Page page);

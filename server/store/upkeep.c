@@ -92,7 +92,7 @@ static void *keep_up(void *argument) {
     Upkeep *upkeep = argument;
     monitor_enter(&upkeep->monitor);
     while (!upkeep->stopping) {
-        int64_t now = deadline_in(0);
+        int64_t now = g_get_monotonic_time();
         int64_t next = MIN(upkeep->purge_at, MIN(upkeep->checkpoint_at, upkeep->checkpoint_by));
         if (now < next) {
             monitor_wait(&upkeep->monitor, next);
