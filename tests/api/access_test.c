@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "tests/support/operator.h"
+#include "tests/support/results.h"
 
 #define TOKEN "ONCOSTAGE_TOKEN=open-sesame"
 #define BEARER "Authorization: Bearer open-sesame"
@@ -28,7 +29,7 @@ TEST(only_this_machine_is_answered_without_a_token) {
                                                .headers = LIST(*foreign)}),
                       403);
     }
-    assert_int_equal(number_at(api_get(service, "/v1/datasets").json, "total"), 0);
+    assert_int_equal(list_total(service, "/v1/datasets"), 0);
 }
 
 TEST(a_token_guards_every_route_but_the_page_and_the_health_check) {

@@ -1,4 +1,4 @@
-#include "tests/support/service.h"
+#include "tests/support/results.h"
 
 static const char matrix[] = "gene\ta\tb\tc\td\n"
                              "TP53\t0.1\t1e-300\tNA\t-0\n"
@@ -16,10 +16,6 @@ static json_t *upload(TestService *service, const char *extra) {
 static Reply relabel(TestService *service, const char *id, const char *json, const char *field) {
     const char *path = service_text(service, "/v1/datasets/%s/samples", id);
     return api_call(service, (Call){"PUT", path, json, field ? LIST(field) : nullptr});
-}
-
-static double stored_count(TestService *service) {
-    return number_at(api_get(service, "/v1/datasets").json, "total");
 }
 
 TEST(an_upload_is_described_and_listed) {
@@ -92,7 +88,7 @@ TEST(json_makes_a_data_set) {
 
 TEST(bad_json_names_its_fault_and_stores_nothing) {
     TestService *service = *state;
-    double before = stored_count(service);
+    size_t before = list_total(service, "/v1/datasets");
     static const struct {
         const char *json, *detail;
         long status;
@@ -113,7 +109,7 @@ TEST(bad_json_names_its_fault_and_stores_nothing) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_problem(api_post(service, "/v1/datasets", "%s", cases[i].json), cases[i].status,
                        cases[i].detail);
-    assert_near(stored_count(service), before, 0);
+    assert_int_equal(list_total(service, "/v1/datasets"), before);
 }
 
 static Reply post_form(TestService *service, const char *type, const char *ending) {
@@ -129,7 +125,7 @@ TEST(forms_are_read_as_clients_send_them) {
     TestService *service = *state;
     const char *type = "Content-Type: multipart/form-data; boundary=BOUND; charset=UTF-8";
     assert_status(post_form(service, type, "\r\n--BOUND--\r\n"), 201);
-    double before = stored_count(service);
+    size_t before = list_total(service, "/v1/datasets");
     assert_problem(post_form(service, type, ""), 400, "cut off");
     assert_problem(post_form(service, "Content-Type: multipart/form-data", ""), 400, "boundary");
     assert_problem(post_form(service, "Content-Type: text/plain", ""), 415, "multipart/form-data");
@@ -138,7 +134,7 @@ TEST(forms_are_read_as_clients_send_them) {
     assert_problem(api_upload(service, LIST(file, "stage=a")), 422, "\"stages\"?");
     assert_problem(api_upload(service, LIST("name=x")), 422, "matrix is required");
     assert_problem(api_upload(service, LIST("matrix=expression.tsv")), 422, "matrix", "@");
-    assert_near(stored_count(service), before, 0);
+    assert_int_equal(list_total(service, "/v1/datasets"), before);
 }
 
 TEST(the_order_of_stages_is_never_guessed) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "tests/support/operator.h"
+#include "tests/support/results.h"
 
 #define QUICK_JOB "{'permutations':10}"
 
@@ -18,9 +19,7 @@ static void assert_sound(TestService *service) {
                         "oncostage.db oncostage.db-shm oncostage.db-wal oncostage.tmp");
 }
 
-/* Sends a request. Gives the id of what it made, "" for another success, or nullptr without a
- * reply.
- */
+/* Gives the id of what the request made, "" for another success, or nullptr without a reply. */
 static const char *attempt(TestService *service, const char *request) {
     g_autofree char *reply = wire_read(wire_open(service, request));
     if (!strstr(reply, "\r\n\r\n"))
@@ -152,7 +151,7 @@ TEST(a_full_disk_is_reported_and_survived) {
     json_t *job = await_job(service, submit(service, dataset, "bsm", QUICK_JOB));
     assert_contains(text_at(job, "error"), "full");
     assert_status(api_get(service, "/v1/datasets/%s/genes/G7", dataset), 200);
-    assert_int_equal(number_at(api_get(service, "/v1/datasets").json, "total"), 1);
+    assert_int_equal(list_total(service, "/v1/datasets"), 1);
 
     limit_service(service, RLIMIT_FSIZE, RLIM_INFINITY);
     run_job(service, text_at(assert_status(api_upload(service, form), 201), "id"), "bsm",
@@ -205,10 +204,16 @@ TEST(a_failed_allocation_fails_only_its_request) {
     assert_sound(service);
 }
 
+static char *half_an_upload(void) {
+    g_autofree char *matrix = staged_matrix("G", 20000, 12);
+    char *request = upload_request(matrix, "");
+    request[strlen(request) / 2] = '\0';
+    return request;
+}
+
 TEST(a_client_that_vanishes_or_stalls_leaves_nothing) {
     g_autoptr(TestService) service = service_start(LIST("--max-idle-seconds=2"));
-    g_autofree char *matrix = staged_matrix("G", 20000, 12), *half = upload_request(matrix, "");
-    half[strlen(half) / 2] = '\0';
+    g_autofree char *half = half_an_upload();
     int vanishing = wire_open(service, half), stalling = wire_open(service, half);
     int silent = wire_open(service, ""), mumbling = wire_open(service, "GET /v1/jo");
     setsockopt(vanishing, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
@@ -218,7 +223,7 @@ TEST(a_client_that_vanishes_or_stalls_leaves_nothing) {
     g_free(wire_read(silent));
     g_free(wire_read(mumbling));
     assert_soon(metric(service, "oncostage_connections") == 1);
-    assert_int_equal(number_at(api_get(service, "/v1/datasets").json, "total"), 0);
+    assert_int_equal(list_total(service, "/v1/datasets"), 0);
     assert_sound(service);
 }
 
@@ -241,8 +246,7 @@ TEST(sigterm_ends_waits_and_uploads_and_the_job_resumes) {
     const char *dataset = simulate(service, "{'model':'sig','gene_count':4000}");
     submit(service, dataset, "sig", "{'permutations':100000}");
     assert_soon(metric(service, "oncostage_jobs{status=\"running\"}") == 1);
-    g_autofree char *matrix = staged_matrix("G", 20000, 12), *half = upload_request(matrix, "");
-    half[strlen(half) / 2] = '\0';
+    g_autofree char *half = half_an_upload();
     int waiting = wire_open(service, "GET /v1/jobs/1?wait=60 HTTP/1.0\r\n\r\n");
     int uploading = wire_open(service, half);
     assert_soon(*list_in(service, "data/oncostage.tmp"));

@@ -1,5 +1,5 @@
 /* Files as their sources publish them, through the real upload. */
-#include "tests/support/service.h"
+#include "tests/support/results.h"
 
 static const char *shared_field(TestService *service, const char *field, const char *name) {
     return service_text(service, "%s=@%s/%s", field, shared_data("formats"), name);
@@ -124,7 +124,7 @@ TEST(a_refused_file_stores_nothing) {
         assert_problem(api_upload(service, LIST(file_field(service, "matrix", cases[i].matrix),
                                                 file_field(service, "samples", cases[i].samples))),
                        cases[i].status, cases[i].cause);
-    assert_near(number_at(api_get(service, "/v1/datasets").json, "total"), 0, 0);
+    assert_int_equal(list_total(service, "/v1/datasets"), 0);
 }
 
 int main(void) {

@@ -1,4 +1,4 @@
-#include "tests/support/service.h"
+#include "tests/support/results.h"
 
 #include <signal.h>
 
@@ -11,10 +11,6 @@ static const char *pair_study(TestService *service) {
 
 static const char *small_study(TestService *service) {
     return simulate(service, "{'model':'sig','gene_count':300,'samples_per_stage':12}");
-}
-
-static const char *status_of(TestService *service, const char *job) {
-    return text_at(api_get(service, "/v1/jobs/%s", job).json, "status");
 }
 
 static json_t *await_progress(TestService *service, const char *job) {
@@ -58,9 +54,8 @@ TEST(a_job_shows_every_parameter_and_its_end) {
     g_autofree char *parameters = json_dumps(json_at(job, "parameters"), 0);
     const char *again = text_at(run_job(service, dataset, "sig", parameters), "id");
     assert_string_equal(rows_of(service, again, "pairs"), rows_of(service, "1", "pairs"));
-    assert_near(number_at(api_get(service, "/v1/jobs?status=succeeded&dataset=1").json, "total"), 2,
-                0);
-    assert_near(number_at(api_get(service, "/v1/jobs?dataset=2").json, "total"), 0, 0);
+    assert_int_equal(list_total(service, "/v1/jobs?status=succeeded&dataset=1"), 2);
+    assert_int_equal(list_total(service, "/v1/jobs?dataset=2"), 0);
 }
 
 TEST(bad_jobs_are_refused_at_once) {
@@ -83,9 +78,7 @@ TEST(bad_jobs_are_refused_at_once) {
         {"2", "sig", "{}", "stages", "exactly 2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Reply reply =
-            api_post(service, "/v1/jobs", "{'dataset':'%s','method':'%s','parameters':%s}",
-                     cases[i].dataset, cases[i].method, cases[i].parameters);
+        Reply reply = try_job(service, cases[i].dataset, cases[i].method, cases[i].parameters);
         assert_problem(reply, 422, cases[i].detail);
         assert_string_equal(text_at(reply.json, "field"), cases[i].field);
     }
@@ -96,7 +89,7 @@ TEST(bad_jobs_are_refused_at_once) {
                             text_at(stages, "1.name")),
                    422, early, "3", "4");
     assert_problem(api_post(service, "/v1/jobs", "{'dataset':'9','method':'bsm'}"), 404, "\"9\"");
-    assert_near(number_at(api_get(service, "/v1/jobs").json, "total"), 0, 0);
+    assert_int_equal(list_total(service, "/v1/jobs"), 0);
 }
 
 TEST(a_dry_run_queues_nothing) {
@@ -109,7 +102,7 @@ TEST(a_dry_run_queues_nothing) {
         assert_true(number_at(plan, "estimate.seconds") > 0);
         assert_true(number_at(plan, "estimate.memory_bytes") > 300 * 24 * 8);
     }
-    assert_near(number_at(api_get(service, "/v1/jobs").json, "total"), 0, 0);
+    assert_int_equal(list_total(service, "/v1/jobs"), 0);
 }
 
 TEST(long_jobs_keep_no_quick_job_waiting) {
@@ -121,8 +114,8 @@ TEST(long_jobs_keep_no_quick_job_waiting) {
     assert_true(number_at(running, "progress.eta_seconds") > 0);
     assert_problem(api_get(service, "/v1/jobs/%s/pairs", first), 409, "running");
     run_job(service, dataset, "bsm", "{'permutations':100}");
-    assert_string_equal(status_of(service, first), "running");
-    assert_string_equal(status_of(service, second), "queued");
+    assert_string_equal(job_status(service, first), "running");
+    assert_string_equal(job_status(service, second), "queued");
 }
 
 TEST(cancelling_and_deleting_free_the_worker) {
@@ -194,7 +187,7 @@ TEST(the_example_is_made_once_and_finds_something) {
     service_restart(service);
     assert_string_equal(
         text_at(api_call(service, (Call){"POST", "/v1/datasets/example"}).json, "id"), "1");
-    assert_near(number_at(api_get(service, "/v1/jobs").json, "total"), 2, 0);
+    assert_int_equal(list_total(service, "/v1/jobs"), 2);
 }
 
 int main(void) {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "tests/support/operator.h"
+#include "tests/support/results.h"
 
 #define SLOW_STUDY "{'model':'sig','gene_count':4000}"
 #define SLOW_JOB "{'permutations':100000}"
@@ -43,7 +44,7 @@ TEST(a_matrix_past_a_limit_is_refused) {
     run_program(service, LIST("gzip", path_in(service, "packed.txt")));
     const char *packed = service_text(service, "matrix=@%s", path_in(service, "packed.txt.gz"));
     assert_problem(api_upload(service, LIST(packed)), 413, "unpack");
-    assert_int_equal(number_at(api_get(service, "/v1/datasets").json, "total"), 1);
+    assert_int_equal(list_total(service, "/v1/datasets"), 1);
     assert_string_equal(list_in(service, "data/oncostage.tmp"), "");
 }
 
@@ -84,15 +85,6 @@ TEST(long_json_is_read_and_deep_json_is_refused) {
     }
 }
 
-static Reply post_job(TestService *service, const char *dataset, const char *parameters) {
-    return api_post(service, "/v1/jobs", "{'dataset':'%s','method':'sig','parameters':%s}", dataset,
-                    parameters);
-}
-
-static bool has_status(TestService *service, const char *job, const char *status) {
-    return strcmp(text_at(api_get(service, "/v1/jobs/%s", job).json, "status"), status) == 0;
-}
-
 TEST(what_the_http_library_would_misread_is_refused) {
     g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = simulate(service, "{'model':'bsm','gene_count':10}");
@@ -109,11 +101,12 @@ TEST(what_the_http_library_would_misread_is_refused) {
 TEST(shuffles_and_the_queue_are_bounded) {
     g_autoptr(TestService) service = service_start(LIST("--workers=1", "--max-queue=1"));
     const char *dataset = simulate(service, SLOW_STUDY);
-    assert_problem(post_job(service, dataset, "{'permutations':100001}"), 422, "permutations");
+    assert_problem(try_job(service, dataset, "sig", "{'permutations':100001}"), 422,
+                   "permutations");
     const char *first = submit(service, dataset, "sig", SLOW_JOB);
-    assert_soon(has_status(service, first, "running"));
+    assert_soon(job_has_status(service, first, "running"));
     submit(service, dataset, "sig", SLOW_JOB);
-    Reply refused = post_job(service, dataset, SLOW_JOB);
+    Reply refused = try_job(service, dataset, "sig", SLOW_JOB);
     assert_problem(refused, 503, "--max-queue");
     assert_contains(refused.headers, "Retry-After: ");
 }
@@ -135,15 +128,15 @@ TEST(jobs_wait_for_memory_and_one_that_cannot_fit_is_refused) {
     restart_with_memory(service, 1.5 * bytes);
     const char *first = submit(service, dataset, "sig", SLOW_JOB);
     const char *second = submit(service, dataset, "sig", SLOW_JOB);
-    assert_soon(has_status(service, first, "running"));
+    assert_soon(job_has_status(service, first, "running"));
     api_get(service, "/v1/jobs/%s?wait=0.3", second);
-    assert_true(has_status(service, second, "queued"));
+    assert_true(job_has_status(service, second, "queued"));
     assert_status(api_delete(service, "/v1/jobs/%s", first), 204);
-    assert_soon(has_status(service, second, "running"));
+    assert_soon(job_has_status(service, second, "running"));
 
     restart_with_memory(service, 0.9 * bytes);
     const char *figure = service_text(service, "%.0f MiB", ceil(bytes / 1024 / 1024));
-    assert_problem(post_job(service, dataset, SLOW_JOB), 422, figure, "--max-memory-mib");
+    assert_problem(try_job(service, dataset, "sig", SLOW_JOB), 422, figure, "--max-memory-mib");
     assert_contains(text_at(await_job(service, second), "error"), figure);
 }
 

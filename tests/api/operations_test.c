@@ -1,13 +1,9 @@
 #include <signal.h>
-#include <unistd.h>
 
 #include "tests/support/operator.h"
+#include "tests/support/results.h"
 
 #define SMALL_STUDY "{'model':'bsm','gene_count':200}"
-
-static size_t total(TestService *service, const char *list) {
-    return (size_t)number_at(api_get(service, "%s", list).json, "total");
-}
 
 TEST(every_route_describes_its_reply) {
     g_autoptr(TestService) service = service_start(nullptr);
@@ -69,9 +65,9 @@ TEST(a_repeated_post_makes_nothing_new) {
     assert_problem(call_with_key(service, calls[0], "b"), 422, "different request");
     file_field(service, "matrix", "id\ta\tb\nG\t1\t3\n");
     assert_problem(call_with_key(service, calls[3], "d"), 422, "different request");
-    assert_int_equal(total(service, "/v1/datasets"), 2);
-    assert_int_equal(total(service, "/v1/jobs"), 1);
-    assert_int_equal(total(service, "/v1/gene-sets"), 1);
+    assert_int_equal(list_total(service, "/v1/datasets"), 2);
+    assert_int_equal(list_total(service, "/v1/jobs"), 1);
+    assert_int_equal(list_total(service, "/v1/gene-sets"), 1);
     assert_true(json_equal(api_get(service, "/v1/gene-sets/1").json, first[2].json));
 
     assert_status(api_delete(service, "/v1/datasets/2"), 204);
@@ -178,8 +174,7 @@ TEST(a_backup_of_a_live_database_restores) {
                               path_in(service, "data/oncostage.db")));
     service_restart(service);
     assert_string_equal(api_get(service, "%s", table).text, expected);
-    assert_soon(strcmp(text_at(api_get(service, "/v1/jobs/%s", unfinished).json, "status"),
-                       "running") == 0);
+    assert_soon(job_has_status(service, unfinished, "running"));
     assert_string_equal(ask_database(service, "PRAGMA integrity_check"), "ok");
     size_t size = size_in(service, "data/oncostage.db");
     assert_status(api_delete(service, "/v1/datasets/1?with_jobs=true"), 204);

@@ -72,6 +72,11 @@ static void check_study(const Study *study) {
     }
 }
 
+static void check_notes(const Report *report) {
+    for (size_t i = 0; i < report->notes->len; i++)
+        fuzz_check_text(report->notes->pdata[i]);
+}
+
 void fuzz_study(InputFile matrix, InputFile samples, InputFile genes, ReadOptions options) {
     g_auto(Study) study = {};
     g_autoptr(Report) report = report_new();
@@ -82,10 +87,8 @@ void fuzz_study(InputFile matrix, InputFile samples, InputFile genes, ReadOption
     }
     g_assert(!error);
     check_study(&study);
-    for (size_t i = 0; i < report->notes->len; i++)
-        fuzz_check_text(report->notes->pdata[i]);
-    for (size_t i = 0; i < study.sheet_report->notes->len; i++)
-        fuzz_check_text(study.sheet_report->notes->pdata[i]);
+    check_notes(report);
+    check_notes(study.sheet_report);
 }
 
 void fuzz_companion(const uint8_t *data, size_t size, bool is_sheet) {

@@ -3,6 +3,8 @@
 
 #include <curl/curl.h>
 
+#include "tests/support/results.h"
+
 static size_t collect(char *bytes, size_t size, size_t count, void *text) {
     g_string_append_len(text, bytes, (gssize)(size * count));
     return size * count;
@@ -128,9 +130,7 @@ const char *simulate(TestService *service, const char *json) {
 
 const char *submit(TestService *service, const char *dataset, const char *method,
                    const char *parameters) {
-    Reply reply = api_post(service, "/v1/jobs", "{'dataset':'%s','method':'%s','parameters':%s}",
-                           dataset, method, parameters);
-    return text_at(assert_status(reply, 202), "id");
+    return text_at(assert_status(try_job(service, dataset, method, parameters), 202), "id");
 }
 
 json_t *await_job(TestService *service, const char *job) {

@@ -14,6 +14,18 @@ Reply try_job(TestService *service, const char *dataset, const char *method,
                     dataset, method, parameters);
 }
 
+const char *job_status(TestService *service, const char *job) {
+    return text_at(api_get(service, "/v1/jobs/%s", job).json, "status");
+}
+
+bool job_has_status(TestService *service, const char *job, const char *status) {
+    return strcmp(job_status(service, job), status) == 0;
+}
+
+size_t list_total(TestService *service, const char *path) {
+    return (size_t)number_at(api_get(service, "%s", path).json, "total");
+}
+
 const char *upload_gene_sets(TestService *service, const char *field) {
     Reply reply = api_call(service, (Call){"POST", "/v1/gene-sets", .form = LIST(field)});
     return text_at(assert_status(reply, 201), "id");
