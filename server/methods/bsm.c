@@ -208,10 +208,9 @@ const Method bsm_method = {
     .min_stages = 2,
     .max_stages = MAX_STAGES,
     .min_stage_size = 2,
-    .parameters =
-        (const Parameter *const[]){stage_parameters, bsm_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(stage_parameters, bsm_parameters, seed_parameters),
     .summary = summary,
-    .tables = (const ResultTable *const[]){&genes_table, &profiles_table, &grid_table, nullptr},
+    .tables = TABLES(&genes_table, &profiles_table, &grid_table),
     .plan = plan_bsm,
     .run = run_bsm,
     .rank_genes = rank_bsm,

@@ -175,10 +175,9 @@ const Method classify_method = {
     .title = "Stage classification",
     .help = "How well do a job's genes, or a few of them, tell the stage of a new sample?",
     .citation = "Martinez and Trevino 2013, Theor Biol Med Model 10:37",
-    .parameters = (const Parameter *const[]){classify_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(classify_parameters, seed_parameters),
     .summary = classify_summary,
-    .tables = (const ResultTable *const[]){&confusion_table, &signature_table, &predictions_table,
-                                           nullptr},
+    .tables = TABLES(&confusion_table, &signature_table, &predictions_table),
     .plan = plan_classify,
     .run = run_classify,
 };

@@ -113,10 +113,10 @@ const Method differential_method = {
     .min_stages = 2,
     .max_stages = MAX_STAGES,
     .min_stage_size = 2,
-    .parameters = (const Parameter *const[]){differential_parameters, stage_parameters,
-                                             normalize_parameters, seed_parameters, nullptr},
+    .parameters =
+        GROUPS(differential_parameters, stage_parameters, normalize_parameters, seed_parameters),
     .summary = differential_summary,
-    .tables = (const ResultTable *const[]){&genes_table, nullptr},
+    .tables = TABLES(&genes_table),
     .plan = plan_differential,
     .run = run_differential,
     .rank_genes = rank_differential,

@@ -212,9 +212,9 @@ const Method enrichment_method = {
     .name = "enrichment",
     .title = "Enrichment in gene sets",
     .help = "Which pathways and processes hold more of a job's genes than chance would give?",
-    .parameters = (const Parameter *const[]){enrichment_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(enrichment_parameters, seed_parameters),
     .summary = enrichment_summary,
-    .tables = (const ResultTable *const[]){&sets_table, &links_table, &groups_table, nullptr},
+    .tables = TABLES(&sets_table, &links_table, &groups_table),
     .plan = plan_enrichment,
     .run = run_enrichment,
 };

@@ -44,6 +44,7 @@ typedef struct {
 } Parameter;
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
+#define GROUPS(...) ((const Parameter *const[]){__VA_ARGS__, nullptr})
 
 /* Its rows are kept in the order in which the method adds them, which is their default order. */
 typedef struct {
@@ -53,6 +54,8 @@ typedef struct {
     const Column *columns;
     bool significant_only; /* by default, shows only rows with q <= the job's fdr */
 } ResultTable;
+
+#define TABLES(...) ((const ResultTable *const[]){__VA_ARGS__, nullptr})
 
 /* A value of a parameter that changes other parameters' defaults. */
 typedef struct {

@@ -223,10 +223,9 @@ const Method overlap_method = {
     .name = "overlap",
     .title = "Overlap of lists",
     .help = "Which genes or pairs do several jobs and gene lists have in common?",
-    .parameters = (const Parameter *const[]){overlap_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(overlap_parameters, seed_parameters),
     .summary = overlap_summary,
-    .tables = (const ResultTable *const[]){&overlaps_table, &lists_table, &intersections_table,
-                                           &members_table, nullptr},
+    .tables = TABLES(&overlaps_table, &lists_table, &intersections_table, &members_table),
     .plan = plan_overlap,
     .run = run_overlap,
 };

@@ -5,8 +5,6 @@
 #include "server/json.h"
 #include "server/methods/method.h"
 
-#define GROUPS(...) ((const Parameter *const[]){__VA_ARGS__, nullptr})
-
 const Parameter *parameter_find(const Parameter *const *groups, const char *name);
 
 /* A new object with every parameter, in its checked and settled form, the defaults filled in and

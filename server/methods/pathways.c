@@ -116,9 +116,9 @@ const Method pathways_method = {
     .help =
         "Do a job's pairs join genes of the same pathway, and in which pathways do they gather?",
     .citation = "Mo et al. 2009, BMC Genomics 10:340",
-    .parameters = (const Parameter *const[]){pathways_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(pathways_parameters, seed_parameters),
     .summary = pathways_summary,
-    .tables = (const ResultTable *const[]){&sets_table, nullptr},
+    .tables = TABLES(&sets_table),
     .plan = plan_pathways,
     .run = run_pathways,
 };

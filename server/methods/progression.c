@@ -142,7 +142,7 @@ const Method progression_method = {
     .title = "Progression scores",
     .help = "Do a job's gene pairs depend on the order of the two stages?",
     .citation = "Mo et al. 2009, BMC Genomics 10:340",
-    .parameters = (const Parameter *const[]){parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(parameters, seed_parameters),
     .summary =
         (const Column[]){
             {"pairs", COLUMN_INTEGER, "The pairs that were judged."},
@@ -152,7 +152,7 @@ const Method progression_method = {
             {"ps_p", COLUMN_NUMBER, "How often shuffled labels give a mean this high."},
             {},
         },
-    .tables = (const ResultTable *const[]){&scores_table, &distribution_table, nullptr},
+    .tables = TABLES(&scores_table, &distribution_table),
     .plan = plan_progression,
     .run = run_progression,
 };

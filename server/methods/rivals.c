@@ -99,13 +99,11 @@ const Method fisher_method = {
     .name = "fisher",
     .title = "Changed correlation (Fisher)",
     .help = "Which gene pairs change their correlation in any way, its sign included?",
-
     PAIR_STAGES,
-    .parameters =
-        (const Parameter *const[]){stage_parameters, permutation_parameters, correlation_parameters,
-                                   pair_parameters, normalize_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(stage_parameters, permutation_parameters, correlation_parameters,
+                         pair_parameters, normalize_parameters, seed_parameters),
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, nullptr},
+    .tables = TABLES(&pairs_table, &hubs_table),
     .plan = plan_fisher,
     .run = run_fisher,
 };
@@ -116,10 +114,9 @@ const Method ecf_method = {
     .help = "For which gene pairs does the line that predicts one from the other change?",
     .citation = "Lai et al. 2004",
     PAIR_STAGES,
-    .parameters = (const Parameter *const[]){stage_parameters, pair_parameters,
-                                             normalize_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(stage_parameters, pair_parameters, normalize_parameters, seed_parameters),
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, nullptr},
+    .tables = TABLES(&pairs_table, &hubs_table),
     .plan = plan_single_test,
     .run = run_ecf,
 };
@@ -130,11 +127,10 @@ const Method daga_method = {
     .help = "Which gene pairs have an extreme ratio of late to early correlation, among all pairs?",
     .citation = "Yoon et al. 2006",
     PAIR_STAGES,
-    .parameters =
-        (const Parameter *const[]){stage_parameters, correlation_parameters, pair_parameters,
-                                   normalize_parameters, seed_parameters, nullptr},
+    .parameters = GROUPS(stage_parameters, correlation_parameters, pair_parameters,
+                         normalize_parameters, seed_parameters),
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, &daga_null_table, nullptr},
+    .tables = TABLES(&pairs_table, &hubs_table, &daga_null_table),
     .plan = plan_single_test,
     .run = run_daga,
 };

@@ -109,16 +109,15 @@ const Method sig_method = {
     .citation = "Mo et al. 2009, BMC Genomics 10:340",
     PAIR_STAGES,
     .parameters =
-        (const Parameter *const[]){stage_parameters, permutation_parameters, sig_parameters,
-                                   correlation_parameters, pair_parameters, normalize_parameters,
-                                   seed_parameters, nullptr},
+        GROUPS(stage_parameters, permutation_parameters, sig_parameters, correlation_parameters,
+               pair_parameters, normalize_parameters, seed_parameters),
     .presets =
         (const Preset[]){
             {"paper", "{\"floor\": 0.0, \"step_variance\": 2.0, \"selection\": \"nominal\"}"},
             {},
         },
     .summary = pair_summary,
-    .tables = (const ResultTable *const[]){&pairs_table, &hubs_table, &sig_nulls_table, nullptr},
+    .tables = TABLES(&pairs_table, &hubs_table, &sig_nulls_table),
     .plan = plan_sig,
     .run = run_sig,
 };

@@ -296,11 +296,9 @@ const Method survival_method = {
     .title = "Survival",
     .help = "Does a signature predict the outcome of patients on whom it was not fitted?",
     .citation = "Martinez and Trevino 2013, Theor Biol Med Model 10:37",
-    .parameters = (const Parameter *const[]){survival_parameters, normalize_parameters,
-                                             seed_parameters, nullptr},
+    .parameters = GROUPS(survival_parameters, normalize_parameters, seed_parameters),
     .summary = survival_summary,
-    .tables =
-        (const ResultTable *const[]){&coefficients_table, &curves_table, &risks_table, nullptr},
+    .tables = TABLES(&coefficients_table, &curves_table, &risks_table),
     .plan = plan_survival,
     .run = run_survival,
 };
