@@ -4,6 +4,7 @@
 
 #include "server/cluster/slurm.h"
 #include "server/digest.h"
+#include "server/methods/parameters.h"
 
 enum { DEFAULT_SHARDS = 16 };
 
@@ -27,13 +28,12 @@ const Parameter cluster_options[] = {
 };
 
 bool cluster_settings_read(ClusterSettings *settings, const json_t *options, GError **error) {
+    const Parameter *executor = parameter_find(GROUPS(cluster_options), "executor");
     *settings =
-        (ClusterSettings){.shards = (size_t)member_number(options, "shards"),
+        (ClusterSettings){.kind = parameter_choice(executor, member_text(options, "executor")),
+                          .shards = (size_t)member_number(options, "shards"),
                           .local_seconds = member_number(options, "local_seconds"),
                           .checkpoint_seconds = member_number(options, "checkpoint_seconds")};
-    while (strcmp(cluster_options[0].choices[settings->kind], member_text(options, "executor")) !=
-           0)
-        settings->kind++;
     if (settings->kind != EXECUTOR_LOCAL && !settings->shards)
         settings->shards = DEFAULT_SHARDS;
     const char *sbatch = member_text(options, "sbatch_options");

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/figures/pairs.h"
-#include "server/methods/parameters.h"
+#include "server/methods/pairs.h"
 #include "server/methods/run_state.h"
 #include "server/store/jobs.h"
 
@@ -30,17 +30,12 @@ void tested_close(Tested *tested) {
         g_atomic_rc_box_release_full(tested, tested_clear);
 }
 
-static bool has_parameter(const Run *job, const char *name) {
-    return parameter_find(job->method->parameters, name);
-}
-
 static bool prepare_pairs(Tested *tested, Preparation *options, Task task, GError **error) {
     const Run *job = tested->job;
     if (!prepare_for_pairs(tested->matrix, job->design, options, task, nullptr, error))
         return false;
-    Correlation correlation =
-        has_parameter(job, "correlation") ? run_choice(job, "correlation") : CORRELATION_PEARSON;
-    tested->pairs = pair_data_new(tested->matrix, job->design, correlation, nullptr, task, error);
+    tested->pairs =
+        pair_data_new(tested->matrix, job->design, pair_correlation(job), nullptr, task, error);
     tested->labelling = tested->pairs ? labelling_observed(tested->pairs, task, error) : nullptr;
     remove_covariates(tested->matrix, job->design);
     return tested->labelling;
@@ -48,9 +43,9 @@ static bool prepare_pairs(Tested *tested, Preparation *options, Task task, GErro
 
 static bool prepare_values(Tested *tested, Preparation *options, Task task, GError **error) {
     const Run *job = tested->job;
-    if (has_parameter(job, "max_pairs"))
+    if (method_table(job->method, "pairs"))
         return prepare_pairs(tested, options, task, error);
-    if (has_parameter(job, "uniformize"))
+    if (member(job->parameters, "uniformize"))
         options->normalize = run_flag(job, "uniformize") ? NORMALIZE_UNIFORM : NORMALIZE_NONE;
     return prepare_normalized(tested->matrix, job->design, options, task, nullptr, error);
 }

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "server/json.h"
+
 const char *const direction_names[] = {"gain", "loss", nullptr};
 
 const Parameter permutation_parameters[] = {
@@ -67,8 +69,9 @@ static const Kernel *kernel_of(const Run *run) {
     return kernel_find(run_kernel(run), nullptr);
 }
 
-static bool job_sets(const Run *job, const char *parameter) {
-    return json_object_get(job->parameters, parameter) && run_has(job, parameter);
+Correlation pair_correlation(const Run *job) {
+    return member(job->parameters, "correlation") ? run_choice(job, "correlation")
+                                                  : CORRELATION_PEARSON;
 }
 
 void pair_input_clear(PairInput *input) {
@@ -85,9 +88,7 @@ bool pair_input_read(Run *run, const Run *job, PairInput *input, GError **error)
         !prepare_for_pairs(input->matrix, job->design, &input->preparation, task_part(task, 0, 0.8),
                            job->report, error))
         return false;
-    Correlation correlation =
-        job_sets(job, "correlation") ? run_choice(job, "correlation") : CORRELATION_PEARSON;
-    input->data = pair_data_new(input->matrix, job->design, correlation, kernel_of(run),
+    input->data = pair_data_new(input->matrix, job->design, pair_correlation(job), kernel_of(run),
                                 task_part(task, 0.8, 1), error);
     g_clear_pointer(&input->matrix->values, g_free);
     if (input->data)
@@ -98,7 +99,7 @@ bool pair_input_read(Run *run, const Run *job, PairInput *input, GError **error)
 SearchOptions pair_search_options(const Run *job) {
     return (SearchOptions){
         .seed = run_count(job, "seed"),
-        .permutations = job_sets(job, "permutations") ? run_count(job, "permutations") : 0,
+        .permutations = (size_t)member_number(job->parameters, "permutations"),
         .controls = run_count(job, "controls"),
         .alpha = run_number(job, "alpha"),
         .max_pairs = run_count(job, "max_pairs"),

@@ -42,6 +42,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PairInput, pair_input_clear)
 
 /* Prepares the values as `job` asks: either `run` itself, or the earlier job that it builds on. */
 bool pair_input_read(Run *run, const Run *job, PairInput *input, GError **error);
+/* For a method without these parameters: Pearson's correlation, and no permutations. */
+Correlation pair_correlation(const Run *job);
 SearchOptions pair_search_options(const Run *job);
 
 /* For `plan`. `permutations` set the bars, and `kept_share` of all pairs are expected to pass. */

@@ -13,6 +13,13 @@ const Parameter *parameter_find(const Parameter *const *groups, const char *name
     return nullptr;
 }
 
+int parameter_choice(const Parameter *parameter, const char *text) {
+    for (int place = 0; parameter->choices[place]; place++)
+        if (g_strcmp0(parameter->choices[place], text) == 0)
+            return place;
+    return -1;
+}
+
 json_t *parameter_default(const Parameter *parameter) {
     return parameter->fallback ? json_loads(parameter->fallback, JSON_DECODE_ANY, nullptr)
                                : json_null();

@@ -21,5 +21,7 @@ bool fail_unknown_parameter(GError **error, const Parameter *const *groups, cons
 /* method_find, with that failure. */
 const Method *method_require(const char *name, GError **error);
 
+/* The place of `text` among the choices, or -1. */
+int parameter_choice(const Parameter *parameter, const char *text);
 /* The default as a new reference; null when there is none. */
 json_t *parameter_default(const Parameter *parameter);

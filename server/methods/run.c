@@ -40,11 +40,7 @@ const char *run_text(const Run *run, const char *name) {
 }
 
 int run_choice(const Run *run, const char *name) {
-    const char *const *choices = declared(run, name)->choices;
-    for (int place = 0; choices[place]; place++)
-        if (g_strcmp0(choices[place], run_text(run, name)) == 0)
-            return place;
-    return -1;
+    return parameter_choice(declared(run, name), run_text(run, name));
 }
 
 GStrv run_names(const Run *run, const char *name) {
@@ -113,12 +109,12 @@ void run_summarize(Run *run, const char *name, Cell value) {
     json_object_set_new(run->summary, name, json_from_cell(column, value));
 }
 
-static void summarize_choice(Run *run, const Parameter *group, const char *name, int choice) {
+static void summarize_choice(Run *run, const char *name, int choice) {
     if (json_object_get(run->summary, name))
-        run_summarize(run, name, text_cell(parameter_find(GROUPS(group), name)->choices[choice]));
+        run_summarize(run, name, text_cell(declared(run, name)->choices[choice]));
 }
 
 void run_summarize_preparation(Run *run, const Preparation *preparation) {
-    summarize_choice(run, stage_parameters, "scale", preparation->scale);
-    summarize_choice(run, normalize_parameters, "normalize", preparation->normalize);
+    summarize_choice(run, "scale", preparation->scale);
+    summarize_choice(run, "normalize", preparation->normalize);
 }
