@@ -6,9 +6,8 @@
 #include "core/sets/overlap.h"
 #include "server/figures/tested.h"
 #include "server/http/routes.h"
-#include "server/methods/rivals.h"
 #include "server/methods/run_state.h"
-#include "server/methods/stored_test.h"
+#include "server/methods/stored_rule.h"
 
 static const Parameter comparison_parameters[] = {
     {"rival", PARAMETER_TEXT, "The id of another pair job on the same data set."},
@@ -62,7 +61,7 @@ static Tested *open_scored_job(const Service *service, const Run *run, GError **
         return nullptr;
     }
     g_autoptr(Tested) tested = tested_open(service, run_text(run, "job"), nullptr, error);
-    if (!tested || tested->job->method == &sig_method || tested->job->method == &daga_method)
+    if (!tested || has_stored_rule(tested->job))
         return g_steal_pointer(&tested);
     fail(error, ERROR_NOT_FOUND,
          "A %s job gives every pair a score of 0, so there is no such figure.",
@@ -91,11 +90,11 @@ static bool get_comparison(Request *request, GError **error) {
     const char *sets = member_text(request->query, "gene_sets");
     g_autoptr(Run) run = run_open(service->store, service->config, request->path[0], error);
     g_autoptr(Tested) tested = run ? open_scored_job(service, run, error) : nullptr;
-    g_autoptr(StoredTest) test =
-        tested ? stored_test_read(tested->job, tested->pairs, error) : nullptr;
+    g_autoptr(StoredRule) stored =
+        tested ? stored_rule_read(tested->job, tested->pairs, error) : nullptr;
     g_autoptr(GArray) own = g_array_new(false, false, sizeof(Item));
     g_autoptr(GArray) others = g_array_new(false, false, sizeof(Item));
-    if (!test || !read_pairs(tested, tested->job, run_count(run, "top"), own, error) ||
+    if (!stored || !read_pairs(tested, tested->job, run_count(run, "top"), own, error) ||
         (rival && !read_rival(run, tested, rival, others, error)))
         return false;
     g_autoptr(GPtrArray) collection = sets ? run_gene_sets(run, sets, error) : nullptr;
@@ -105,7 +104,7 @@ static bool get_comparison(Request *request, GError **error) {
             : nullptr;
     if (sets && !annotation)
         return blame_field(error, "gene_sets");
-    Comparison comparison = {tested->labelling, &test->rule,           own, others,
+    Comparison comparison = {tested->labelling, &stored->rule,         own, others,
                              annotation,        run_count(run, "seed")};
     return reply_json(request, describe_groups(&comparison));
 }

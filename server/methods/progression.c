@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "server/json.h"
 #include "server/methods/findings.h"
-#include "server/methods/rivals.h"
-#include "server/methods/stored_test.h"
+#include "server/methods/stored_rule.h"
 
 static const Parameter parameters[] = {
     {"job", PARAMETER_JOB, "The job whose pairs to judge.", .choices = NAMES(PAIR_METHODS),
@@ -43,19 +43,14 @@ static const ResultTable distribution_table = {
     },
 };
 
-static bool is_symmetric(const Run *job) {
-    return job->method == &fisher_method || job->method == &ecf_method;
-}
-
 static bool plan_progression(Run *run, Estimate *estimate, GError **error) {
     g_autoptr(Run) job = run_open_earlier(run, run_text(run, "job"), error);
     size_t pairs = job ? findings_count(job, run_count(run, "top"), error) : 0;
     if (pairs == 0)
         return false;
-    const json_t *summary = job->summary;
-    size_t permutations = is_symmetric(job) ? 0 : run_count(run, "permutations");
-    double by_chance = json_number_value(json_object_get(summary, "expected_by_chance"));
-    size_t genes = (size_t)json_number_value(json_object_get(summary, "genes_tested"));
+    size_t permutations = has_stored_rule(job) ? run_count(run, "permutations") : 0;
+    double by_chance = member_number(job->summary, "expected_by_chance");
+    size_t genes = (size_t)member_number(job->summary, "genes_tested");
     Workload work = {.gene_count = genes,
                      .labellings = permutations,
                      .exact_share = fmin(by_chance / (double)pair_count(genes), 0.05),
@@ -80,11 +75,11 @@ static bool shuffle(Run *run, const Findings *chosen, Progression *progression, 
     g_auto(PairInput) input = {};
     if (!pair_input_read(run, chosen->job, &input, error))
         return false;
-    g_autoptr(StoredTest) test = stored_test_read(chosen->job, input.data, error);
-    if (!test)
+    g_autoptr(StoredRule) stored = stored_rule_read(chosen->job, input.data, error);
+    if (!stored)
         return false;
-    g_autofree Kept *pairs = kept_pairs(chosen, &test->rule);
-    return progression_run(input.data, &test->rule, pairs, chosen->items->len,
+    g_autofree Kept *pairs = kept_pairs(chosen, &stored->rule);
+    return progression_run(input.data, &stored->rule, pairs, chosen->items->len,
                            run_count(run, "seed"), run_count(run, "permutations"), input.task,
                            progression, error);
 }
@@ -110,7 +105,7 @@ static bool run_progression(Run *run, GError **error) {
     if (!chosen)
         return false;
     const GArray *rows = chosen->items;
-    bool symmetric = is_symmetric(chosen->job);
+    bool symmetric = !has_stored_rule(chosen->job);
     if (symmetric)
         progression = progression_of_symmetric(rows->len);
     else if (!shuffle(run, chosen, &progression, error))

@@ -1,7 +1,7 @@
-/* The pair methods that SIG is compared with. */
+/* Of the pair methods that SIG is compared with, what others read of a DAGA job. */
 #pragma once
 
 #include "server/methods/pairs.h"
 
-extern const Method fisher_method, ecf_method, daga_method;
+extern const Method daga_method;
 extern const ResultTable daga_null_table;
