@@ -2,8 +2,7 @@
 
 bool annotated_read(Run *run, const char *group_by, Annotated *input, GError **error) {
     task_phase(run->task, "reading", 0, 0.1);
-    input->findings =
-        findings_read(run, run_text(run, "job"), run_count(run, "top"), group_by, error);
+    input->findings = findings_read(run, run_text(run, "job"), group_by, error);
     if (!input->findings ||
         !(input->collection = run_gene_sets(run, run_text(run, "gene_sets"), error)))
         return false;

@@ -95,8 +95,8 @@ static bool plan_classify(Run *run, Estimate *estimate, GError **error) {
     g_autoptr(Run) job = run_open_earlier(run, run_text(run, "job"), error);
     if (!job)
         return false;
-    size_t genes = findings_count(job, run_count(run, "top"), nullptr),
-           size = run_count(run, "size");
+    size_t genes = findings_count(run, job, nullptr);
+    size_t size = run_count(run, "size");
     if (size > genes)
         return fail_field(error, "size",
                           "size is %zu, but the search has only the best %zu genes to choose from. "
@@ -145,8 +145,7 @@ static void add_tables(Run *run, const Matrix *matrix, const Design *design,
 
 static bool run_classify(Run *run, GError **error) {
     Task preparing = task_phase(run->task, "preparing", 0, 0.05);
-    g_autoptr(Findings) findings =
-        findings_read(run, run_text(run, "job"), run_count(run, "top"), nullptr, error);
+    g_autoptr(Findings) findings = findings_read(run, run_text(run, "job"), nullptr, error);
     if (!findings)
         return false;
     findings_note(findings, run->report);

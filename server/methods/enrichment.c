@@ -81,7 +81,7 @@ static const char *group_by(const Run *run) {
 
 static bool plan_enrichment(Run *run, Estimate *estimate, GError **error) {
     g_autoptr(Run) job = run_open_earlier(run, run_text(run, "job"), error);
-    size_t rows = job ? findings_count(job, run_count(run, "top"), error) : 0;
+    size_t rows = job ? findings_count(run, job, error) : 0;
     if (rows == 0)
         return false;
     if (group_by(run) && !findings_can_group(job->method, group_by(run)))

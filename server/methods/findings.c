@@ -109,8 +109,7 @@ static bool read_pairs(Reading *reading, Task task, GError **error) {
            (!reading->strange_gene || fail_changed(error));
 }
 
-Findings *findings_read(const Run *run, const char *job, size_t top, const char *group_by,
-                        GError **error) {
+Findings *findings_read(const Run *run, const char *job, const char *group_by, GError **error) {
     g_autoptr(Findings) findings = g_new(Findings, 1);
     *findings = (Findings){.job = run_open_earlier(run, job, error),
                            .items = g_array_new(false, false, sizeof(Item)),
@@ -118,9 +117,13 @@ Findings *findings_read(const Run *run, const char *job, size_t top, const char 
     if (!findings->job)
         return nullptr;
     const ResultTable *table = findings_table(findings->job->method);
-    findings->of_pairs = strcmp(table->name, "pairs") == 0;
-    Reading reading = {
-        findings, table, top, run_number(findings->job, "fdr"), table_column(table, "q"), group_by};
+    findings->of_pairs = method_table(findings->job->method, "pairs");
+    Reading reading = {findings,
+                       table,
+                       run_count(run, "top"),
+                       run_number(findings->job, "fdr"),
+                       table_column(table, "q"),
+                       group_by};
     bool read = findings->of_pairs ? read_pairs(&reading, task_part(run->task, 0, 0.1), error)
                                    : read_genes(&reading, error);
     return read ? g_steal_pointer(&findings) : nullptr;
@@ -136,8 +139,9 @@ void findings_free(Findings *findings) {
     g_free(findings);
 }
 
-size_t findings_count(const Run *job, size_t top, GError **error) {
-    bool of_pairs = member(job->summary, "kept");
+size_t findings_count(const Run *run, const Run *job, GError **error) {
+    size_t top = run_count(run, "top");
+    bool of_pairs = method_table(job->method, "pairs");
     size_t rows = (size_t)member_number(job->summary, of_pairs ? "kept" : "genes_tested");
     size_t count = top ? MIN(top, rows) : (size_t)member_number(job->summary, "significant");
     if (rows == 0)
@@ -159,8 +163,4 @@ void findings_note(const Findings *findings, Report *report) {
     else
         report_note(report, "Took the job's best %zu %s%s (%zu significant).", count, noun,
                     plural(count), findings->significant);
-}
-
-Matrix *run_genes(const Run *run, GError **error) {
-    return run_matrix_of(run, (size_t[]){}, 0, error);
 }

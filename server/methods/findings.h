@@ -26,10 +26,9 @@ typedef struct {
     size_t significant; /* of the items */
 } Findings;
 
-/* Takes the first `top` rows of the job's table, or with 0 the significant ones. `group_by` is
- * nullptr, or a column for which findings_can_group holds. */
-Findings *findings_read(const Run *run, const char *job, size_t top, const char *group_by,
-                        GError **error);
+/* Takes as many rows of the job's table as the run's `top` says, or without it the significant
+ * ones. `group_by` is nullptr, or a column for which findings_can_group holds. */
+Findings *findings_read(const Run *run, const char *job, const char *group_by, GError **error);
 void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 
@@ -40,11 +39,8 @@ bool findings_can_group(const Method *method, const char *column);
 const char *finding_direction(const ResultTable *table, const Cell *cells);
 
 /* For `plan`: at most how many rows findings_read would take; 0, with an error, for none. */
-size_t findings_count(const Run *job, size_t top, GError **error);
+size_t findings_count(const Run *run, const Run *job, GError **error);
 /* For a job whose preparation, repeated, gives other genes. */
 bool fail_changed(GError **error);
 /* Says which rows were taken. */
 void findings_note(const Findings *findings, Report *report);
-
-/* All the data set's genes, without values. */
-Matrix *run_genes(const Run *run, GError **error);

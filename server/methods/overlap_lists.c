@@ -16,7 +16,7 @@ static NamedList *add_list(Lists *lists, const char *name, char *label, Unit uni
 
 static bool add_job(Run *run, const char *id, const GeneIndex *index, Lists *lists,
                     GError **error) {
-    g_autoptr(Findings) findings = findings_read(run, id, run_count(run, "top"), nullptr, error);
+    g_autoptr(Findings) findings = findings_read(run, id, nullptr, error);
     if (!findings)
         return false;
     const char *test = member_text(findings->job->parameters, "test");

@@ -44,7 +44,7 @@ static const Column pathways_summary[] = {
 
 static bool plan_pathways(Run *run, Estimate *estimate, GError **error) {
     g_autoptr(Run) job = run_open_earlier(run, run_text(run, "job"), error);
-    double pairs = job ? (double)findings_count(job, run_count(run, "top"), error) : 0;
+    double pairs = job ? (double)findings_count(run, job, error) : 0;
     if (pairs == 0)
         return false;
     pairs = fmin(pairs, run_number(job, "max_pairs"));

@@ -45,7 +45,7 @@ static const ResultTable distribution_table = {
 
 static bool plan_progression(Run *run, Estimate *estimate, GError **error) {
     g_autoptr(Run) job = run_open_earlier(run, run_text(run, "job"), error);
-    size_t pairs = job ? findings_count(job, run_count(run, "top"), error) : 0;
+    size_t pairs = job ? findings_count(run, job, error) : 0;
     if (pairs == 0)
         return false;
     size_t permutations = has_stored_rule(job) ? run_count(run, "permutations") : 0;
@@ -99,8 +99,7 @@ static void add_distribution(Run *run, const Progression *progression, bool has_
 }
 
 static bool run_progression(Run *run, GError **error) {
-    g_autoptr(Findings) chosen =
-        findings_read(run, run_text(run, "job"), run_count(run, "top"), "direction", error);
+    g_autoptr(Findings) chosen = findings_read(run, run_text(run, "job"), "direction", error);
     g_auto(Progression) progression = {};
     if (!chosen)
         return false;

@@ -68,6 +68,10 @@ Matrix *run_matrix(const Run *run, GError **error) {
     return run_matrix_of(run, run->design->columns, run->design->sample_count, error);
 }
 
+Matrix *run_genes(const Run *run, GError **error) {
+    return run_matrix_of(run, (size_t[]){}, 0, error);
+}
+
 bool run_is_small(const Run *run) {
     return run->gene_count * run->sheet->sample_count <= SMALL_MATRIX_CELLS;
 }

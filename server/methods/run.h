@@ -36,6 +36,8 @@ Preparation run_preparation(const Run *run);
 Matrix *run_matrix(const Run *run, GError **error);
 /* The same for any samples, by their index in the sheet. */
 Matrix *run_matrix_of(const Run *run, const size_t *columns, size_t count, GError **error);
+/* All the data set's genes, without values. */
+Matrix *run_genes(const Run *run, GError **error);
 /* Whether the matrix is small enough for `plan` to read it while a request waits. */
 bool run_is_small(const Run *run);
 /* The name of the vector kernel to use. */

@@ -169,8 +169,8 @@ static bool take_listed_genes(Run *run, Input *input, GError **error) {
 
 static bool take_job_genes(Run *run, Input *input, GError **error) {
     const Findings *findings = input->findings =
-        findings_read(run, run_text(run, "job"), run_count(run, "top"), nullptr, error);
-    if (!findings || !findings_count(findings->job, run_count(run, "top"), error))
+        findings_read(run, run_text(run, "job"), nullptr, error);
+    if (!findings || !findings_count(run, findings->job, error))
         return false;
     input->rechooser = rechooser_new(run, findings, input->matrix, input->cohort->design, error);
     if (!input->rechooser)
