@@ -8,9 +8,7 @@
 
 #include "server/folders.h"
 #include "server/machine.h"
-
-enum { MOST_ATTEMPTS = 3, LOG_SHOWN = 600 };
-enum { FIRST_PAUSE = G_USEC_PER_SEC, LONGEST_PAUSE = 30 * G_USEC_PER_SEC };
+#include "server/methods/method.h"
 
 /* Paths reach it as arguments, so the shell never reads one as code. While this file is in a
  * batch's folder, Slurm may hold tasks of that batch. */
@@ -46,8 +44,7 @@ GStrv slurm_check(const char *options, GError **error) {
                        "--sbatch-options cannot hold %s: oncostage arranges that itself.", *word);
             return nullptr;
         }
-    for (const char *const *name = (const char *[]){"sbatch", "squeue", "scancel", nullptr}; *name;
-         name++) {
+    for (const char *const *name = NAMES("sbatch", "squeue", "scancel"); *name; name++) {
         g_autofree char *path = g_find_program_in_path(*name);
         if (!path) {
             fail_field(error, "executor", "--executor slurm needs %s, which is not on the PATH.",
@@ -73,7 +70,8 @@ static GStrv slurm_environment(void) {
 }
 
 /* Gives what the command printed. */
-static char *ask_slurm(char **arguments, GError **error) {
+static char *ask_slurm(GStrvBuilder *words, GError **error) {
+    g_auto(GStrv) arguments = g_strv_builder_end(words);
     g_auto(GStrv) environment = slurm_environment();
     g_autofree char *output = nullptr, *complaint = nullptr;
     g_autoptr(GError) cause = nullptr;
@@ -93,15 +91,27 @@ static char *name_option(const char *option, const char *folder) {
     return g_strdup_printf("%s=oncostage-%.16s", option, sha256);
 }
 
-static void cancel_jobs(const char *folder) {
+/* Runs squeue or scancel on this user's jobs of one batch. */
+static char *ask_about_jobs(const char *const *command, const char *folder) {
     g_autofree char *name = name_option("--name", folder);
     g_autofree char *user = g_strdup_printf("--user=%u", getuid());
-    g_free(ask_slurm((char *[]){"scancel", name, user, nullptr}, nullptr));
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)command);
+    g_strv_builder_add_many(words, name, user, nullptr);
+    return ask_slurm(words, nullptr);
+}
+
+static void cancel_jobs(const char *folder) {
+    g_free(ask_about_jobs(NAMES("scancel"), folder));
+}
+
+static bool was_submitted(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, SCRIPT, nullptr);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 void slurm_cancel(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, SCRIPT, nullptr);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
+    if (was_submitted(folder))
         cancel_jobs(folder);
 }
 
@@ -110,15 +120,14 @@ void slurm_forget(const char *folder) {
     g_unlink(path);
 }
 
-/* Gives `otherwise` while Slurm does not answer. Jobs that wait in vain, which Slurm itself is slow
- * to remove, are cancelled once no other is left. */
-static bool has_tasks(const char *folder, bool otherwise) {
-    g_autofree char *name = name_option("--name", folder);
-    g_autofree char *user = g_strdup_printf("--user=%u", getuid());
-    char format[] = "--format=" TASK "%r";
-    g_autofree char *output = ask_slurm(
-        (char *[]){"squeue", "--all", "--noheader", format, LIVE_STATES, name, user, nullptr},
-        nullptr);
+/* Jobs that wait in vain, which Slurm itself is slow to remove, are cancelled once no other is
+ * left. */
+bool slurm_has_tasks(const char *folder, bool otherwise) {
+    if (!was_submitted(folder))
+        return false;
+    const char *format = "--format=" TASK "%r";
+    g_autofree char *output =
+        ask_about_jobs(NAMES("squeue", "--all", "--noheader", format, LIVE_STATES), folder);
     if (!output)
         return otherwise;
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
@@ -155,45 +164,45 @@ static char *output_option(const char *folder, size_t step) {
     return g_strdup_printf("--output=%s/step-%zu-%%a.log", escaped->str, step);
 }
 
+char *slurm_read_log(const char *folder, size_t step, size_t index) {
+    g_autofree char *path = g_strdup_printf("%s/step-%zu-%zu.log", folder, step, index);
+    char *log;
+    return g_file_get_contents(path, &log, nullptr, nullptr) ? g_strchomp(log) : nullptr;
+}
+
 /* Returns the array's id. `after` is that of the one before, or nullptr. */
 static char *submit_step(const Batch *batch, size_t step, const GArray *shards, const char *after,
                          GStrv options, GError **error) {
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *dependency =
+        after ? g_strconcat("--dependency=afterok:", after, nullptr) : nullptr;
+    g_autofree char *name = name_option("--job-name", batch->folder);
+    g_autofree char *array = array_option(shards);
+    g_autofree char *place = g_strconcat("--chdir=", batch->folder, nullptr);
+    g_autofree char *log = output_option(batch->folder, step);
+    g_autofree char *path = g_build_filename(batch->folder, SCRIPT, nullptr);
+    g_autofree char *program = machine_program();
+    g_autofree char *number = g_strdup_printf("%zu", step);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* The user's options come later, and so override these two. */
-    for (char **word = (char *[]){"sbatch", "--cpus-per-task=1", "--requeue", nullptr}; *word;
-         word++)
-        g_ptr_array_add(words, g_strdup(*word));
-    for (; *options; options++)
-        g_ptr_array_add(words, g_strdup(*options));
-    if (after)
-        g_ptr_array_add(words, g_strconcat("--dependency=afterok:", after, nullptr));
-    char *own[] = {g_strdup("--parsable"),
-                   g_strdup("--kill-on-invalid-dep=yes"),
-                   name_option("--job-name", batch->folder),
-                   array_option(shards),
-                   g_strconcat("--chdir=", batch->folder, nullptr),
-                   output_option(batch->folder, step),
-                   g_build_filename(batch->folder, SCRIPT, nullptr),
-                   machine_program(),
-                   g_strdup("shard"),
-                   g_strdup(batch->folder),
-                   g_strdup_printf("%zu", step),
-                   nullptr};
-    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-        g_ptr_array_add(words, own[i]);
-    g_autofree char *output = ask_slurm((char **)words->pdata, error);
+    g_strv_builder_add_many(words, "sbatch", "--cpus-per-task=1", "--requeue", nullptr);
+    g_strv_builder_addv(words, (const char **)options);
+    if (dependency)
+        g_strv_builder_add(words, dependency);
+    g_strv_builder_add_many(words, "--parsable", "--kill-on-invalid-dep=yes", name, array, place,
+                            log, path, program, "shard", batch->folder, number, nullptr);
+    g_autofree char *output = ask_slurm(words, error);
     if (!output)
         return nullptr;
     /* A site's wrapper may print lines of its own first. */
-    const char *line_end = strrchr(g_strstrip(output), '\n'),
-               *id = line_end ? line_end + 1 : output;
+    const char *line_end = strrchr(g_strstrip(output), '\n');
+    const char *id = line_end ? line_end + 1 : output;
     if (g_ascii_isdigit(*id))
         return g_strndup(id, strspn(id, "0123456789"));
     fail(error, ERROR_INTERNAL, "sbatch gave no job id, but \"%.200s\".", output);
     return nullptr;
 }
 
-static bool submit(const Batch *batch, GStrv options, GError **error) {
+bool slurm_submit(const Batch *batch, GStrv options, GError **error) {
     g_autofree char *path = g_build_filename(batch->folder, SCRIPT, nullptr);
     if (!g_file_set_contents(path, script, -1, nullptr))
         return fail_path(error, "write", path);
@@ -206,57 +215,7 @@ static bool submit(const Batch *batch, GStrv options, GError **error) {
             break;
     }
     /* The job was cancelled, and its folder removed, in the meantime. */
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+    if (!was_submitted(batch->folder))
         cancel_jobs(batch->folder);
     return !*error;
-}
-
-static bool give_up(const Batch *batch, size_t step, size_t index, GError **error) {
-    g_autofree char *path = g_strdup_printf("%s/step-%zu-%zu.log", batch->folder, step, index);
-    g_autofree char *log = nullptr;
-    size_t length = g_file_get_contents(path, &log, nullptr, nullptr) ? strlen(g_strchomp(log)) : 0;
-    return fail(error, ERROR_INTERNAL,
-                "A task on Slurm failed %d times (step %zu, shard %zu). %s%s", MOST_ATTEMPTS, step,
-                index,
-                length ? "Its log ends: "
-                : log  ? "Its log is empty: it may need more memory or time (--sbatch-options)."
-                       : "It left no log: it was cancelled, or the nodes cannot see --work-dir.",
-                length ? log + length - MIN(length, LOG_SHOWN) : "");
-}
-
-static bool submit_again(SlurmWatch *watch, const Batch *batch, GStrv options, GError **error) {
-    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(size_t));
-    size_t step = batch_next_step(batch, 0, left);
-    if (step == batch->steps.count)
-        return true;
-    if (step != watch->step || left->len != watch->left)
-        *watch = (SlurmWatch){.step = step, .left = left->len};
-    if (watch->attempts++ == MOST_ATTEMPTS)
-        return give_up(batch, step, g_array_index(left, size_t, 0), error);
-    watch->pause = (int64_t)FIRST_PAUSE * watch->attempts;
-    /* A busy controller or a limit on waiting jobs can refuse now what it takes later. */
-    g_autoptr(GError) refusal = nullptr;
-    watch->was_refused = !submit(batch, options, &refusal);
-    if (!watch->was_refused || watch->attempts < MOST_ATTEMPTS)
-        return true;
-    g_propagate_error(error, g_steal_pointer(&refusal));
-    return false;
-}
-
-bool slurm_tend(SlurmWatch *watch, const Batch *batch, GStrv options, GError **error) {
-    if (g_get_monotonic_time() < watch->next_look)
-        return true;
-    if (strchr(batch->folder, '\\'))
-        return fail_field(error, "work_dir",
-                          "Slurm cannot keep its logs in a folder with a backslash in its path: "
-                          "%s. Choose another --work-dir.",
-                          batch->folder);
-    g_autofree char *path = g_build_filename(batch->folder, SCRIPT, nullptr);
-    bool was_submitted = g_file_test(path, G_FILE_TEST_EXISTS);
-    if (!(was_submitted && has_tasks(batch->folder, !watch->was_refused)) &&
-        !submit_again(watch, batch, options, error))
-        return false;
-    watch->pause = CLAMP(watch->pause + watch->pause / 8, FIRST_PAUSE, LONGEST_PAUSE);
-    watch->next_look = g_get_monotonic_time() + watch->pause;
-    return true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/cluster/executor.h"
-#include "server/cluster/slurm.h"
+#include "server/cluster/slurm_watch.h"
 
 typedef struct {
     Executor executor;
