@@ -24,6 +24,10 @@ static const Parameter other_study_flags[] = {
     {},
 };
 
+char *flag_as_typed(const char *name) {
+    return g_strdelimit(g_strconcat("--", name, nullptr), "_", '-');
+}
+
 static GArray *flags_new(void) {
     return g_array_new(TRUE, TRUE, sizeof(Parameter));
 }
@@ -130,9 +134,9 @@ static bool name_the_flag(const Method *method, GError *error) {
         return false;
     const Parameter *own = parameter_find(method->parameters, field);
     const char *name = own ? flag_name(method, own) : nullptr;
-    g_autofree char *flag = g_strdelimit(g_strdup(name ? name : field), "_", '-');
+    g_autofree char *flag = flag_as_typed(name ? name : field);
     g_autofree char *before = error->message;
-    error->message = g_strconcat("--", flag, before + strlen(field), nullptr);
+    error->message = g_strconcat(flag, before + strlen(field), nullptr);
     return false;
 }
 

@@ -66,10 +66,10 @@ static bool check_same_study(const json_t *record, const json_t *job, const char
     const char *option = study_difference(record, study_of(job));
     if (!option)
         return true;
-    g_autofree char *flag = g_strdelimit(g_strdup(option), "_", '-');
+    g_autofree char *flag = flag_as_typed(option);
     g_autofree char *before = json_write(member(study_of(job), option));
     return fail(error, ERROR_INVALID,
-                "The job in %s belongs to another study: its --%s differs, and was %s. Give the "
+                "The job in %s belongs to another study: its %s differs, and was %s. Give the "
                 "files that it used, or run that job again.",
                 folder, flag, member(study_of(job), option) ? before : "not given");
 }

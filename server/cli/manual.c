@@ -50,9 +50,9 @@ static void print_item(const char *name, const char *help) {
 
 static void print_options(const Parameter *parameter) {
     for (; parameter->name; parameter++) {
-        g_autofree char *flag = g_strdelimit(g_strdup(parameter->name), "_", '-');
+        g_autofree char *flag = flag_as_typed(parameter->name);
         const char *value = option_placeholder(parameter);
-        g_autofree char *name = g_strconcat("--", flag, value ? " " : nullptr, value, nullptr);
+        g_autofree char *name = g_strconcat(flag, value ? " " : nullptr, value, nullptr);
         g_autofree char *help = option_help(parameter);
         print_item(name, help);
     }

@@ -10,6 +10,8 @@
 #include "server/methods/run_state.h"
 #include "server/store/jobs.h"
 
+#define JOB_FILE "job.json"
+
 enum { PIECE_BYTES = 1 << 18 };
 
 char *table_file_name(const ResultTable *table) {
@@ -81,19 +83,28 @@ static bool check_files(Output output, const Method *method, GError **error) {
 
 /* Without a slash at its end. */
 static char *plain_path(const char *path) {
-    g_autofree char *whole = g_strdup(path);
+    char *whole = g_strdup(path);
     for (size_t length = strlen(whole); length > 1 && whole[length - 1] == '/';)
         whole[--length] = '\0';
-    return g_steal_pointer(&whole);
+    return whole;
 }
 
-char *nearest_existing(const char *folder) {
+static char *nearest_existing(const char *folder) {
     char *path = plain_path(folder);
     while (!exists(path) && strcmp(path, ".") != 0) {
         g_autofree char *inner = path;
         path = g_path_get_dirname(inner);
     }
     return path;
+}
+
+char *output_scratch(Output output, int mode, GError **error) {
+    g_autofree char *near = nearest_existing(output.folder);
+    g_autofree char *scratch = g_build_filename(near, ".oncostage-XXXXXX", nullptr);
+    if (g_mkdtemp_full(scratch, mode))
+        return g_steal_pointer(&scratch);
+    fail_path(error, "write to", near);
+    return nullptr;
 }
 
 bool output_check(Output output, const Method *method, GError **error) {
@@ -199,16 +210,11 @@ json_t *output_write(Output output, const Service *service, const char *id, json
                      Task task, GError **error) {
     g_autoptr(Run) job = run_open(service->store, service->config, id, error);
     g_autoptr(json_t) document = job ? jobs_get(service->store, id, error) : nullptr;
-    if (!document)
+    g_autofree char *draft = document ? output_scratch(output, 0777, error) : nullptr;
+    if (!draft)
         return nullptr;
     json_object_del(document, "progress");
     json_object_set(document, "inputs", inputs);
-    g_autofree char *near = nearest_existing(output.folder);
-    g_autofree char *draft = g_build_filename(near, ".oncostage-XXXXXX", nullptr);
-    if (!g_mkdtemp_full(draft, 0777)) {
-        fail_path(error, "write to", near);
-        return nullptr;
-    }
     bool written = write_files(draft, job, document, task, error) &&
                    publish(draft, output, job->method, error);
     folder_remove(draft);

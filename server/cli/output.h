@@ -5,8 +5,6 @@
 #include "server/methods/run.h"
 #include "server/service.h"
 
-#define JOB_FILE "job.json"
-
 typedef struct {
     const char *folder;
     bool overwrite;
@@ -24,5 +22,5 @@ json_t *output_read(const char *folder, GError **error);
 char *table_file_name(const ResultTable *table);
 /* Of the samples, stages, blocks and covariates of a job. */
 char *design_checksum(const Run *job);
-/* The folder itself, or the nearest one above it that exists. */
-char *nearest_existing(const char *folder);
+/* Makes a new hidden folder in the output folder, or in the nearest one above it that exists. */
+char *output_scratch(Output output, int mode, GError **error);

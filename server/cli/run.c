@@ -84,10 +84,11 @@ static bool run_with_work_folder(Store *store, Command *command, Output output, 
     const char *named = member_text(config->options, "work_dir");
     if (member_flag(command->output, "dry_run") || (!named && !config->cluster.shards))
         return run_in(store, command, output, watch, error);
-    g_autofree char *near = nearest_existing(output.folder);
-    g_autofree char *own = named ? nullptr : g_build_filename(near, ".oncostage-XXXXXX", nullptr);
-    if (own ? !g_mkdtemp(own) : g_mkdir_with_parents(named, 0777) != 0)
-        return fail_path(error, "make the folder", own ? own : named);
+    g_autofree char *own = nullptr;
+    if (!named && !(own = output_scratch(output, 0700, error)))
+        return false;
+    if (named && g_mkdir_with_parents(named, 0777) != 0)
+        return fail_path(error, "make the folder", named);
     cluster_settings_place(&config->cluster, own ? own : named, output.folder);
     bool done = run_in(store, command, output, watch, error);
     executor_cancel_all(config);

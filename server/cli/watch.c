@@ -36,14 +36,11 @@ static char *describe_rest(const Watch *watch) {
     double seconds = ceil(control_seconds_left(watch->control, watch->expected_seconds));
     if (fraction == 0)
         return g_strdup("");
-    bool hours = seconds >= 2 * 3600, minutes = seconds >= 100;
-    return g_strdup_printf(", about %.0f %s left",
-                           hours     ? seconds / 3600
-                           : minutes ? seconds / 60
-                                     : seconds,
-                           hours     ? "h"
-                           : minutes ? "min"
-                                     : "s");
+    if (seconds >= 2 * 3600)
+        return g_strdup_printf(", about %.0f h left", seconds / 3600);
+    if (seconds >= 100)
+        return g_strdup_printf(", about %.0f min left", seconds / 60);
+    return g_strdup_printf(", about %.0f s left", seconds);
 }
 
 static void show(Watch *watch) {
