@@ -1,10 +1,8 @@
 #include "server/cli/inputs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/io/gmt.h"
 #include "server/cli/flags.h"

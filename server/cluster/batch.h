@@ -20,7 +20,8 @@ bool batch_open(Batch *batch, Replica *replica, const Kernel *kernel, GError **e
 /* Makes batch->folder, for a ledger with batch->identity. */
 bool batch_create(Batch *batch, const Ledger *ledger, size_t width, GError **error);
 
-/* The first step that has shards left to do, or their count. `left` gets those shards' numbers. */
+/* The first step from `from` on that has shards left to do, whose numbers go into `left`; else the
+ * number of steps. */
 size_t batch_next_step(const Batch *batch, size_t from, GArray *left);
 
 /* Adds units 0 to whole.end to the ledger. Fails unless the shards hold each exactly once. */

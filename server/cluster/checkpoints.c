@@ -56,8 +56,8 @@ bool complete_with_checkpoints(Work *work, Ledger *ledger, PassKind pass, Task t
     Checkpoint checkpoint = {work, ledger, path};
     if (!resume(&checkpoint, &done, error))
         return false;
-    double length = (double)pass_length(ledger, pass),
-           interval = work->settings->checkpoint_seconds;
+    double length = (double)pass_length(ledger, pass);
+    double interval = work->settings->checkpoint_seconds;
     double pace = unit_seconds(ledger, pass) / task_threads(task);
     /* A panel is one thread's work. */
     double least = pass == PASS_PARTNERS ? 4 * task_threads(task) : 1;

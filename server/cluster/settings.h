@@ -11,8 +11,8 @@ typedef struct {
     size_t shards; /* 0 for none */
     double local_seconds, checkpoint_seconds;
     GStrv sbatch_options;
-    char
-        *root; /* holds a folder for each job that has shards or checkpoints; nullptr for neither */
+    /* Holds a folder for each job that has shards or checkpoints; nullptr for neither. */
+    char *root;
 } ClusterSettings;
 
 extern const Parameter cluster_options[];

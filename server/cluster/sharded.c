@@ -49,7 +49,7 @@ static bool start_shards(Work *work, const Ledger *ledger, size_t step, const GA
                            ledger->data->kernel, task_part(task, 0, 0), error);
 }
 
-/* Of the pass, which is not done, when `left` shards of `step` are. */
+/* How much of the pass is done while `step` has `left` shards to go. */
 static double fraction_done(const Ledger *ledger, PassKind pass, const Step *step, size_t left) {
     Span span = step->span;
     double share = step->merges ? 0 : (double)left / (double)step->shard_count;

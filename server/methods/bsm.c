@@ -1,5 +1,8 @@
 #include "server/methods/bsm.h"
 
+#include "core/bsm/bsm.h"
+#include "server/methods/run.h"
+
 static const Parameter bsm_parameters[] = {
     {"t", PARAMETER_NUMBER, "The quantile that divides on from off; by default it is fitted.",
      nullptr, 0, 1},
@@ -108,7 +111,7 @@ static bool plan_bsm(Run *run, Estimate *estimate, GError **error) {
         1e-9 * genes * (2500 + 30 * samples + 0.25 * words * (double)options.permutations);
     estimate->bytes = genes * (8.25 * samples + 400);
 
-    /* Reading the matrix twice would slow a default job, which only a tiny one can fail. */
+    /* With the defaults only a tiny matrix can fail, so a larger one is not read twice. */
     bool may_fail = !options.uniformize || preparation.scale != SCALE_AUTO ||
                     preparation.min_cpm > 1 || run->gene_count <= 1000;
     if (!may_fail || !run_is_small(run))

@@ -1,7 +1,6 @@
-/* BSM's descriptor, for the methods and figures that build on its jobs. */
+/* BSM's descriptor, for its figures. */
 #pragma once
 
-#include "core/bsm/bsm.h"
-#include "server/methods/run.h"
+#include "server/methods/method.h"
 
 extern const Method bsm_method;

@@ -149,8 +149,7 @@ size_t findings_count(const Run *run, const Run *job, GError **error) {
     else if (count == 0)
         fail_field(error, "top",
                    "The job has no significant %s at a false discovery rate of %g. To go on with "
-                   "its best ones "
-                   "all the same, say how many in `top`.",
+                   "its best ones all the same, say how many in `top`.",
                    of_pairs ? "pairs" : "genes", run_number(job, "fdr"));
     return count;
 }

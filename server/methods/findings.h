@@ -10,8 +10,7 @@
 #define TOP_PARAMETER                                                                              \
     {"top",                                                                                        \
      PARAMETER_INTEGER,                                                                            \
-     "Take this many of the job's best rows; by default its "                                      \
-     "significant ones.",                                                                          \
+     "Take this many of the job's best rows; by default its significant ones.",                    \
      nullptr,                                                                                      \
      1,                                                                                            \
      5e6,                                                                                          \

@@ -1,7 +1,6 @@
 #include "server/methods/overlap_lists.h"
 
-/* Pair jobs may hold millions of pairs, and their own tables list those that they share with none.
- */
+/* Pair jobs may hold millions of pairs. Those that no other list has are in their own tables. */
 enum { MOST_MEMBERS = 200000 };
 
 static const Parameter overlap_parameters[] = {

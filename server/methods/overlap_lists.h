@@ -27,7 +27,7 @@ bool lists_read(Run *run, bool with_jobs, Lists *lists, GError **error);
 void lists_clear(Lists *lists);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lists, lists_clear)
 
-/* A copy of the list's items and pool in a unit at least as coarse as its own. */
+/* The list's items and pool in a unit at least as coarse as its own. The caller clears them. */
 ItemList list_in_unit(const Lists *lists, const NamedList *list, Unit unit);
 void item_list_clear(ItemList *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ItemList, item_list_clear)

@@ -5,8 +5,6 @@
 
 #include "server/json.h"
 
-const char *const direction_names[] = {"gain", "loss", nullptr};
-
 const Parameter permutation_parameters[] = {
     {"permutations", PARAMETER_INTEGER, "The label shuffles that set each gene's bar.", "1000", 1,
      1e6, .basic = true},

@@ -24,8 +24,6 @@ extern const Parameter permutation_parameters[], correlation_parameters[];
     {"score", COLUMN_NUMBER, "The statistic over the bar that it had to pass: above 1."},          \
         {"q", COLUMN_NUMBER, "The share of false pairs to expect among those that score as high."}
 
-/* A gain's correlation is stronger in the late stage. nullptr ends the list. */
-extern const char *const direction_names[];
 extern const Column pair_summary[];
 extern const ResultTable hubs_table;
 

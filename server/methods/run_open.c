@@ -1,7 +1,5 @@
 #include "server/methods/run_state.h"
 
-#include <string.h>
-
 #include "core/base/text.h"
 #include "server/methods/stages.h"
 #include "server/store/jobs.h"

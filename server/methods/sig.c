@@ -1,5 +1,7 @@
 #include "server/methods/sig.h"
 
+const char *const direction_names[] = {[GAIN] = "gain", [LOSS] = "loss"};
+
 static const Parameter sig_parameters[] = {
     {"direction", PARAMETER_CHOICE,
      "Report pairs that gain co-expression in the late stage, that lose it, or both.", "\"both\"",

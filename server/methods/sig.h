@@ -6,5 +6,7 @@
 
 extern const Method sig_method;
 extern const ResultTable sig_nulls_table;
+/* By Direction. */
+extern const char *const direction_names[];
 
 SigOptions sig_options(const Run *job);

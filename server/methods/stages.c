@@ -1,7 +1,5 @@
 #include "server/methods/stages.h"
 
-#include <string.h>
-
 #include "server/methods/parameters.h"
 
 json_t *settle_label(const json_t *value) {

@@ -159,8 +159,7 @@ static void summarize(Run *run, const Cohort *cohort, const Survival *result) {
                     "covariates.");
     if (result->logrank_p * (double)(result->shuffles + 1) < 1.5)
         report_note(run->report, "No shuffle did as well, so the log-rank p-value is an upper "
-                                 "bound. More `permutations` "
-                                 "would lower it.");
+                                 "bound. More `permutations` would lower it.");
 }
 
 static bool run_survival(Run *run, GError **error) {
