@@ -1,10 +1,6 @@
-#include "tests/support/service.h"
+#include "tests/support/results.h"
 
 #include "core/base/random.h"
-
-static json_t *rows_of(TestService *service, json_t *job, const char *query) {
-    return assert_status(api_get(service, "/v1/jobs/%s/%s", text_at(job, "id"), query), 200);
-}
 
 TEST(tomlins_gives_the_papers_result) {
     TestService *service = *state;
@@ -15,27 +11,27 @@ TEST(tomlins_gives_the_papers_result) {
     assert_near(number_at(job, "summary.sd"), 0.2887, 1e-4);
     assert_near(number_at(job, "summary.on_cutoff"), 0.5, 0);
     assert_string_equal(text_at(job, "summary.scale"), "other");
-    assert_int_equal(number_at(rows_of(service, job, "genes"), "total"),
+    assert_int_equal(number_at(job_page(service, job, "genes"), "total"),
                      number_at(job, "summary.significant"));
-    assert_int_equal(number_at(rows_of(service, job, "profiles"), "total"), 59);
-    assert_int_equal(number_at(rows_of(service, job, "grid"), "total"), 100);
-    assert_int_equal(number_at(rows_of(service, job, "profiles?profile=0.0.0.1"), "items.0.count"),
+    assert_int_equal(number_at(job_page(service, job, "profiles"), "total"), 59);
+    assert_int_equal(number_at(job_page(service, job, "grid"), "total"), 100);
+    assert_int_equal(number_at(job_page(service, job, "profiles?profile=0.0.0.1"), "items.0.count"),
                      632);
 
-    json_t *gene = json_at(rows_of(service, job, "genes?gene=Hs6-11-5-11"), "items.0");
+    json_t *gene = json_at(job_page(service, job, "genes?gene=Hs6-11-5-11"), "items.0");
     assert_string_equal(text_at(gene, "symbol"), "MLLT4");
     assert_string_equal(text_at(gene, "profile"), "1.1.1.-1");
     assert_string_equal(text_at(gene, "class"), "suppressor-like");
     assert_string_equal(text_at(gene, "onset"), "metastatic");
     assert_near(number_at(gene, "switch_score"), 2.8368, 5e-5);
 
-    double passing = number_at(rows_of(service, job, "genes?max_switch_q=0.1"), "total");
-    double steady = number_at(rows_of(service, job, "genes?max_switch_q=0.1&class=none"), "total");
+    double passing = number_at(job_page(service, job, "genes?max_switch_q=0.1"), "total");
+    double steady = number_at(job_page(service, job, "genes?max_switch_q=0.1&class=none"), "total");
     assert_int_equal(passing - steady, number_at(job, "summary.significant_switches"));
 }
 
 static const char *profile_of(TestService *service, json_t *job, const char *symbol) {
-    return text_at(rows_of(service, job, service_text(service, "genes?max_q=1&gene=%s", symbol)),
+    return text_at(job_page(service, job, service_text(service, "genes?max_q=1&gene=%s", symbol)),
                    "items.0.profile");
 }
 
@@ -44,7 +40,7 @@ TEST(kims_markers_switch_once_empty_rows_are_gone) {
     const char *kim = upload_shared(service, "kim2014_colorectal_rnaseq_gse50760");
     json_t *job = run_job(service, kim, "bsm", "{'blocks': 'patient', 'permutations': 100}");
     assert_int_equal(number_at(job, "summary.genes_tested"), 18423);
-    assert_int_equal(number_at(rows_of(service, job, "excluded"), "total"), 39376 - 18423);
+    assert_int_equal(number_at(job_page(service, job, "excluded"), "total"), 39376 - 18423);
     assert_string_equal(profile_of(service, job, "CDH3"), "-1.1.1");
     assert_string_equal(profile_of(service, job, "ETV4"), "-1.1.1");
     assert_string_equal(profile_of(service, job, "CA1"), "1.0.-1");
@@ -102,7 +98,7 @@ TEST(threads_kernel_and_sample_order_change_no_byte) {
 TEST(a_given_parameter_replaces_its_axis) {
     TestService *service = *state;
     json_t *job = run_job(service, upload_in_order(service, 1), "bsm", "{'t': 0.45, 'u': 0.1}");
-    assert_int_equal(number_at(rows_of(service, job, "grid"), "total"), 4);
+    assert_int_equal(number_at(job_page(service, job, "grid"), "total"), 4);
     assert_near(number_at(job, "summary.off_cutoff"), 0.45 - 0.1 * number_at(job, "summary.sd"),
                 1e-15);
 }
@@ -110,15 +106,12 @@ TEST(a_given_parameter_replaces_its_axis) {
 TEST(what_cannot_run_is_refused_at_once) {
     TestService *service = *state;
     const char *dataset = upload_in_order(service, 1);
-    const char *const cases[][2] = {{"'uniformize': false", "between 0 and 1"},
-                                    {"'scale': 'linear'", "the matrix holds -"},
-                                    {"'mp': 0.4", "mp"},
-                                    {"'stages': ['a']", "stages"}};
+    const char *const cases[][2] = {{"{'uniformize': false}", "between 0 and 1"},
+                                    {"{'scale': 'linear'}", "the matrix holds -"},
+                                    {"{'mp': 0.4}", "mp"},
+                                    {"{'stages': ['a']}", "stages"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_problem(api_post(service, "/v1/jobs",
-                                "{'dataset': '%s', 'method': 'bsm', 'parameters': {%s}}", dataset,
-                                cases[i][0]),
-                       422, cases[i][1]);
+        assert_problem(try_job(service, dataset, "bsm", cases[i][0]), 422, cases[i][1]);
 }
 
 int main(void) {

@@ -5,16 +5,12 @@
 #include <signal.h>
 #include <sys/stat.h>
 
+#include "tests/support/results.h"
+
 #define ALL_STAGES STUDY " --stages normal,primary,metastatic"
 #define PAIRS "'stages': ['normal', 'metastatic'], 'controls': 20"
 #define BSM "bsm " ALL_STAGES " --permutations 50"
 #define ENDLESS "sig " TWO_STAGES " --permutations 100000 --controls 100000 --kernel plain"
-
-static int set_up(void **state) {
-    service_setup(state);
-    write_study(*state, "", 400, 1);
-    return 0;
-}
 
 /* Jobs 1 and 2 of the service are the folders bsm and sig. */
 static const struct {
@@ -44,8 +40,7 @@ static const struct {
 TEST(every_method_gives_the_bytes_of_the_api) {
     TestService *service = *state;
     const char *dataset = upload_study(service);
-    const char *sets = service_text(service, "file=@%s", path_in(service, "sets.gmt"));
-    assert_status(api_call(service, (Call){"POST", "/v1/gene-sets", .form = LIST(sets)}), 201);
+    upload_gene_sets(service, service_text(service, "file=@%s", path_in(service, "sets.gmt")));
     json_t *methods = json_at(assert_status(api_get(service, "/v1/methods"), 200), "items");
     if (json_array_size(methods) != G_N_ELEMENTS(cases))
         fail_msg("Each method needs an entry in `cases`.");
@@ -265,5 +260,5 @@ int main(void) {
         cmocka_unit_test(the_help_and_the_manual_list_every_parameter),
         cmocka_unit_test(the_snakemake_example_runs),
     };
-    return cmocka_run_group_tests(tests, set_up, service_teardown);
+    return cmocka_run_group_tests(tests, study_setup, service_teardown);
 }

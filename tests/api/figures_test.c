@@ -1,14 +1,12 @@
 /* The figure endpoints must show the very values that a job tested: from them, each test works out
  * again what the job's tables say. */
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
-#include <string.h>
 
 #include "tests/support/results.h"
 
 enum { GENES = 60, SAMPLES = 48, PER_STAGE = 16 };
 
-static void write_numbers(const json_t *array, double *numbers) {
+static void read_numbers(const json_t *array, double *numbers) {
     for (size_t i = 0; i < json_array_size(array); i++)
         numbers[i] = json_is_null(json_array_get(array, i))
                          ? NAN
@@ -57,14 +55,14 @@ static char *profile_from(const json_t *job, const json_t *stages, const double 
     return g_string_free(profile, FALSE);
 }
 
-static void heat_map_values_give_the_profiles(void **state) {
+TEST(heat_map_values_give_the_profiles) {
     TestService *service = *state;
     json_t *job =
         run_job(service, upload_untidy(service), "bsm", "{'u': 0.25, 'exclude_samples': ['s90']}");
     json_t *map = job_page(service, job, "figures/heatmap?max_q=1"), *rows = json_at(map, "genes");
     assert_int_equal(json_array_size(rows), GENES - 1);
     assert_int_equal(number_at(map, "total"), GENES - 1);
-    json_t *used = json_at(job_page(service, job, "samples"), "items");
+    json_t *used = job_rows(service, job, "samples");
     assert_int_equal(json_array_size(json_at(map, "samples")), SAMPLES - 1);
     for (size_t s = 0; s < SAMPLES - 1; s++)
         assert_string_equal(json_string_value(json_array_get(json_at(map, "samples"), s)),
@@ -75,8 +73,8 @@ static void heat_map_values_give_the_profiles(void **state) {
         double shown[SAMPLES] = {}, exact[SAMPLES] = {};
         json_t *one = job_page(
             service, job, service_text(service, "figures/values?gene=%s", text_at(row, "gene")));
-        write_numbers(json_at(row, "values"), shown);
-        write_numbers(json_at(one, "genes.0.values"), exact);
+        read_numbers(json_at(row, "values"), shown);
+        read_numbers(json_at(one, "genes.0.values"), exact);
         for (size_t s = 0; s < SAMPLES - 1; s++)
             assert_true(isnan(exact[s]) ? isnan(shown[s]) : fabs(shown[s] - exact[s]) <= 5.1e-5);
         g_autofree char *profile = profile_from(job, json_at(one, "stages"), exact);
@@ -89,7 +87,7 @@ static void heat_map_values_give_the_profiles(void **state) {
         text_at(job_page(service, job, "genes?max_q=1&sort=-switch_score"), "items.1.gene"));
 }
 
-static void profiles_count_and_average_their_genes(void **state) {
+TEST(profiles_count_and_average_their_genes) {
     TestService *service = *state;
     json_t *job = run_job(service, upload_untidy(service), "bsm", "{}");
     json_t *groups =
@@ -106,7 +104,7 @@ static void profiles_count_and_average_their_genes(void **state) {
         double sum = 0, count = 0;
         for (size_t r = 0; r < json_array_size(rows); r++) {
             double values[SAMPLES] = {};
-            write_numbers(json_at(json_array_get(rows, r), "values"), values);
+            read_numbers(json_at(json_array_get(rows, r), "values"), values);
             for (size_t s = SAMPLES - PER_STAGE; s < SAMPLES; s++) {
                 sum += isnan(values[s]) ? 0 : values[s];
                 count += !isnan(values[s]);
@@ -124,7 +122,7 @@ static double correlation(const double *a, const double *b, bool of_ranks) {
                     : gsl_stats_correlation(a, 1, b, 1, PER_STAGE);
 }
 
-static void pair_values_give_the_correlations(void **state) {
+TEST(pair_values_give_the_correlations) {
     TestService *service = *state;
     const char *dataset = upload_untidy(service);
     const char *const cases[][2] = {
@@ -136,7 +134,7 @@ static void pair_values_give_the_correlations(void **state) {
         json_t *job = run_job(
             service, dataset, cases[c][0],
             service_text(service, "{'stages': ['early', 'late'], 'alpha': 0.5, %s}", cases[c][1]));
-        json_t *pairs = json_at(job_page(service, job, "pairs?max_q=1&limit=25"), "items");
+        json_t *pairs = job_rows(service, job, "pairs?max_q=1&limit=25");
         assert_true(json_array_size(pairs) > 3);
         for (size_t i = 0; i < json_array_size(pairs); i++) {
             const json_t *pair = json_array_get(pairs, i);
@@ -145,8 +143,8 @@ static void pair_values_give_the_correlations(void **state) {
                          service_text(service, "figures/values?gene=%s&partner=%s",
                                       text_at(pair, "gene_a"), text_at(pair, "gene_b")));
             double a[2 * PER_STAGE], b[2 * PER_STAGE];
-            write_numbers(json_at(shown, "genes.0.values"), a);
-            write_numbers(json_at(shown, "genes.1.values"), b);
+            read_numbers(json_at(shown, "genes.0.values"), a);
+            read_numbers(json_at(shown, "genes.1.values"), b);
             bool of_ranks = strstr(cases[c][1], "spearman");
             assert_near(correlation(a, b, of_ranks), number_at(pair, "r_early"), 1e-9);
             assert_near(correlation(a + PER_STAGE, b + PER_STAGE, of_ranks),
@@ -156,16 +154,16 @@ static void pair_values_give_the_correlations(void **state) {
 }
 
 /* Three genes make three pairs, which should each be drawn about a third of the time. */
-static void background_draws_tested_pairs(void **state) {
+TEST(background_draws_tested_pairs) {
     TestService *service = *state;
     json_t *job = run_job(service, upload_untidy(service), "sig",
                           "{'stages': ['early', 'late'], 'top_variable': 3}");
-    json_t *genes = json_at(job_page(service, job, "nulls"), "items");
+    json_t *genes = job_rows(service, job, "nulls");
     double values[3][2 * PER_STAGE], drawn[3] = {};
     for (size_t g = 0; g < 3; g++) {
         const char *query = service_text(service, "figures/values?gene=%s",
                                          text_at(json_array_get(genes, g), "gene"));
-        write_numbers(json_at(job_page(service, job, query), "genes.0.values"), values[g]);
+        read_numbers(json_at(job_page(service, job, query), "genes.0.values"), values[g]);
     }
     json_t *late = json_at(job_page(service, job, "figures/background"), "r_late");
     for (size_t g = 0; g < 3; g++) {
@@ -178,7 +176,7 @@ static void background_draws_tested_pairs(void **state) {
 }
 
 /* Where the null sets the bar, it puts `alpha` of the partners beyond it. */
-static void ratios_and_null_agree_with_the_job(void **state) {
+TEST(ratios_and_null_agree_with_the_job) {
     TestService *service = *state;
     const char *dataset = simulate(service, "{'model': 'sig', 'gene_count': 400}");
     json_t *job = run_job(service, dataset, "sig",
@@ -219,7 +217,7 @@ static bool has_pair(const json_t *pairs, const json_t *pair) {
     return false;
 }
 
-static void progression_groups_hold_the_jobs_scores(void **state) {
+TEST(progression_groups_hold_the_jobs_scores) {
     TestService *service = *state;
     const char *dataset = upload_untidy(service);
     const char *loose = "{'stages': ['early', 'late'], 'alpha': 0.5}";
@@ -267,7 +265,7 @@ static void progression_groups_hold_the_jobs_scores(void **state) {
     }
 }
 
-static void refusals_name_their_cause(void **state) {
+TEST(refusals_name_their_cause) {
     TestService *service = *state;
     const char *id = text_at(run_job(service, upload_untidy(service), "bsm", "{}"), "id");
     assert_status(api_get(service, "/v1/jobs/%s/figures/values?gene=G5", id), 200);

@@ -1,5 +1,5 @@
 /* The pair methods as a client uses them. */
-#include "tests/support/service.h"
+#include "tests/support/results.h"
 
 #include "core/base/random.h"
 
@@ -9,16 +9,6 @@ static const char *planted(TestService *service) {
     return simulate(service, "{'model': 'sig', 'gene_count': 300, 'samples_per_stage': 40}");
 }
 
-static json_t *table(TestService *service, const json_t *job, const char *query) {
-    return assert_status(api_get(service, "/v1/jobs/%s/%s", text_at(job, "id"), query), 200);
-}
-
-static Reply try_job(TestService *service, const char *dataset, const char *method,
-                     const char *parameters) {
-    return api_post(service, "/v1/jobs", "{'dataset': '%s', 'method': '%s', 'parameters': %s}",
-                    dataset, method, parameters);
-}
-
 TEST(the_tables_agree_with_the_summary) {
     TestService *service = *state;
     json_t *job = run_job(service, planted(service), "sig", "{" QUICK "}");
@@ -26,23 +16,23 @@ TEST(the_tables_agree_with_the_summary) {
     assert_true(significant > 200);
     assert_near(number_at(job, "summary.pairs_tested"), 44850, 0);
     assert_string_equal(text_at(job, "summary.normalize"), "none");
-    assert_near(number_at(table(service, job, "pairs"), "total"), significant, 0);
-    assert_near(number_at(table(service, job, "pairs?max_q=1&direction=loss"), "total"),
+    assert_near(number_at(job_page(service, job, "pairs"), "total"), significant, 0);
+    assert_near(number_at(job_page(service, job, "pairs?max_q=1&direction=loss"), "total"),
                 number_at(job, "summary.kept_loss"), 0);
-    assert_near(number_at(table(service, job, "nulls"), "total"), 300, 0);
-    json_t *hubs = json_at(table(service, job, "hubs?limit=300"), "items"), *hub;
+    assert_near(number_at(job_page(service, job, "nulls"), "total"), 300, 0);
+    json_t *hubs = job_rows(service, job, "hubs?limit=300"), *hub;
     size_t i;
     double ends = 0;
     json_array_foreach (hubs, i, hub)
         ends += number_at(hub, "gains") + number_at(hub, "losses");
     assert_near(ends, 2 * significant, 0);
 
-    json_t *best = json_at(table(service, job, "pairs?direction=gain"), "items.0");
+    json_t *best = json_at(job_page(service, job, "pairs?direction=gain"), "items.0");
     double bar = 0;
     for (int end = 0; end < 2; end++) {
         const char *query =
             service_text(service, "nulls?gene=%s", text_at(best, end ? "gene_b" : "gene_a"));
-        bar = fmax(bar, number_at(table(service, job, query), "items.0.gain_bar"));
+        bar = fmax(bar, number_at(job_page(service, job, query), "items.0.gain_bar"));
     }
     assert_near(number_at(best, "score"), fabs(number_at(best, "ratio")) / bar, 1e-12);
     assert_true(number_at(best, "ratio") * number_at(best, "r_early") * number_at(best, "r_late") >
@@ -57,10 +47,10 @@ TEST(the_paper_s_preset_counts_more_than_it_stores) {
     assert_true(json_is_true(json_at(job, "summary.truncated")));
     assert_true(number_at(job, "summary.kept") > 1000);
     assert_contains(text_at(job, "notes.2"), "max_pairs");
-    json_t *pairs = table(service, job, "pairs?max_q=1");
+    json_t *pairs = job_page(service, job, "pairs?max_q=1");
     assert_near(number_at(pairs, "total"), 50, 0);
     assert_true(json_is_null(json_at(pairs, "items.0.adjusted_p")));
-    assert_near(number_at(table(service, job, "nulls"), "items.0.step_variance"), 2, 0);
+    assert_near(number_at(job_page(service, job, "nulls"), "items.0.step_variance"), 2, 0);
 }
 
 /* 24 samples, in an order that `step` decides, with a purity and a patient for each. */
@@ -139,11 +129,11 @@ TEST(progression_judges_each_method_s_pairs) {
         assert_near(number_at(job, "summary.rs"), is_symmetric, 0);
         assert_true(is_symmetric ? number_at(job, "summary.ps_mean") == 0
                                  : number_at(job, "summary.ps_mean") > 1);
-        json_t *scores = table(service, job, "scores");
+        json_t *scores = job_page(service, job, "scores");
         assert_near(number_at(scores, "total"), 60, 0);
         assert_string_equal(text_at(scores, "items.7.gene_b"),
-                            text_at(table(service, pairs, "pairs?max_q=1"), "items.7.gene_b"));
-        json_t *bins = json_at(table(service, job, "distribution?limit=2000"), "items"), *bin;
+                            text_at(job_page(service, pairs, "pairs?max_q=1"), "items.7.gene_b"));
+        json_t *bins = job_rows(service, job, "distribution?limit=2000"), *bin;
         size_t i;
         double counted = 0;
         json_array_foreach (bins, i, bin)

@@ -8,12 +8,6 @@
 #define QUICK TWO_STAGES " --controls 12 --local-seconds 0"
 #define MANUAL "sig " QUICK " --permutations 40 --executor manual --shards 3"
 
-static int set_up(void **state) {
-    service_setup(state);
-    write_study(*state, "", 400, 1);
-    return 0;
-}
-
 typedef struct {
     const char *folder;
     Outcome outcome;
@@ -128,13 +122,12 @@ TEST(the_merge_refuses_a_missing_repeated_cut_off_or_foreign_shard) {
     const char *folder = nullptr;
     const char *foreign[][2] = {{"--seed 2 --out a", "belongs to other parameters"},
                                 {"--where batch=b0,b1 --out b", "belongs to another input"}};
-    const char *merge = nullptr;
     GBytes *others[2];
     for (size_t i = 0; i < 2; i++) {
         stop_before_merge(service, service_text(service, "--shards 60 %s", foreign[i][0]), &folder);
         others[i] = read_shard(service, folder, VICTIM);
     }
-    merge = stop_before_merge(service, "--shards 60 --out c", &folder);
+    const char *merge = stop_before_merge(service, "--shards 60 --out c", &folder);
     const char *victim = service_text(service, "%s/" VICTIM, folder);
     g_autoptr(GBytes) good = read_shard(service, folder, VICTIM);
     size_t size = g_bytes_get_size(good);
@@ -271,5 +264,5 @@ int main(void) {
         cmocka_unit_test(checkpoints_go_with_their_job),
         cmocka_unit_test(an_ordinary_job_writes_no_checkpoint),
     };
-    return cmocka_run_group_tests(tests, set_up, service_teardown);
+    return cmocka_run_group_tests(tests, study_setup, service_teardown);
 }

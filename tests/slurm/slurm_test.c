@@ -1,19 +1,12 @@
 /* --executor slurm, on the cluster that with-slurm starts. */
 #include "tests/support/command.h"
 
-#include <glib/gstdio.h>
 #include <signal.h>
 
 #define ON_SLURM " --executor slurm --local-seconds 0"
 #define SMALL "fisher " TWO_STAGES " --permutations 30 --controls 8"
 #define ENDLESS "ecf " TWO_STAGES " --controls 100000 --alpha 0.5"
 #define SERVE_OPTIONS "--executor", "slurm", "--shards", "3", "--local-seconds", "0"
-
-static int set_up(void **state) {
-    service_setup(state);
-    write_study(*state, "", 400, 1);
-    return 0;
-}
 
 /* One line for each task in one of these states. */
 static const char *tasks(TestService *service, const char *states, const char *format) {
@@ -57,7 +50,6 @@ static void release(TestService *service, const char *lines_of_ids) {
 static Process start_with_squeue(TestService *service, const char *script, const char *arguments) {
     const char *path = service_text(service, "%s", g_getenv("PATH"));
     write_in(service, "squeue", service_text(service, "#!/bin/sh\nPATH='%s'\n%s\n", path, script));
-    g_chmod(path_in(service, "squeue"), 0700);
     g_setenv("PATH", service_text(service, "%s:%s", service->folder, path), TRUE);
     Process run = start_run(service, "%s", arguments);
     g_setenv("PATH", path, TRUE);
@@ -229,5 +221,5 @@ int main(int argc, char **argv) {
         g_error("These tests cancel Slurm jobs. Run them with `make test-slurm`.");
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, set_up, service_teardown);
+    return cmocka_run_group_tests(tests, study_setup, service_teardown);
 }

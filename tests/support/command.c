@@ -66,6 +66,12 @@ void write_study(TestService *service, const char *prefix, size_t gene_count, ui
     write_part(service, prefix, "samples.tsv", sheet_text(study.sheet, seed));
 }
 
+int study_setup(void **state) {
+    service_setup(state);
+    write_study(*state, "", 400, 1);
+    return 0;
+}
+
 const char *upload_study(TestService *service) {
     const char *form[] = {"matrix", "samples", "genes", "stages=normal,primary,metastatic",
                           nullptr};

@@ -14,8 +14,11 @@
  * stages are normal, primary and metastatic; further columns are batch, age, time and event. Some
  * names are such as an export must quote or guard. */
 void write_study(TestService *service, const char *prefix, size_t gene_count, uint64_t seed);
+/* service_setup, and a study without a prefix. */
+int study_setup(void **state);
 /* Uploads the study without a prefix, and returns its id. */
 const char *upload_study(TestService *service);
+/* The file can be executed. */
 void write_in(TestService *service, const char *name, const char *content);
 bool exists_in(TestService *service, const char *name);
 
