@@ -40,7 +40,8 @@ static bool take_pair(void *context, const Cell *cells) {
 static bool read_pairs(const Tested *tested, const Run *job, size_t top, GArray *pairs,
                        GError **error) {
     Taking taking = {tested, pairs, top ? top : (size_t)member_number(job->summary, "significant")};
-    return run_read_table(job, method_table(job->method, "pairs"), take_pair, &taking, error);
+    return run_read_columns(job, method_table(job->method, "pairs"), NAMES("gene_a", "gene_b"),
+                            take_pair, &taking, error);
 }
 
 static bool read_rival(const Run *run, const Tested *tested, const char *id, GArray *pairs,

@@ -98,6 +98,16 @@ bool run_read_table(const Run *earlier, const ResultTable *table, RowVisitor vis
     return !failure;
 }
 
+bool run_read_columns(const Run *earlier, const ResultTable *table, const char *const *names,
+                      RowVisitor visit, void *context, GError **error) {
+    g_autofree Column *columns = g_new0(Column, g_strv_length((char **)names) + 1);
+    for (size_t c = 0; names[c]; c++)
+        columns[c] = table->columns[table_column(table, names[c])];
+    ResultTable narrow = *table;
+    narrow.columns = columns;
+    return run_read_table(earlier, &narrow, visit, context, error);
+}
+
 void run_add_cells(Run *run, const ResultTable *table, const Cell *cells, size_t count) {
     g_assert(count == table_width(table));
     if (task_continues(run->task, nullptr))

@@ -56,6 +56,9 @@ typedef bool (*RowVisitor)(void *context, const Cell *cells);
 /* Visits all rows of one of an earlier job's tables, in their default order. */
 bool run_read_table(const Run *earlier, const ResultTable *table, RowVisitor visit, void *context,
                     GError **error);
+/* The same with cells of the named columns only, which is faster on a long table. */
+bool run_read_columns(const Run *earlier, const ResultTable *table, const char *const *names,
+                      RowVisitor visit, void *context, GError **error);
 
 /* Adds a row, one cell for each column. A failure to store it fails the job when `run` returns. */
 void run_add_cells(Run *run, const ResultTable *table, const Cell *cells, size_t count);

@@ -11,22 +11,23 @@ static bool take_sig_null(void *context, const Cell *cells) {
     StoredRule *stored = context;
     size_t gene = stored->rows_read++;
     if (gene < stored->gene_count) {
-        stored->nulls[gene] = (Null){cells[1].number, cells[2].number, cells[3].number};
-        stored->bars[gene] = (Bars){{cells[4].number, cells[5].number}};
+        stored->nulls[gene] = (Null){cells[0].number, cells[1].number, cells[2].number};
+        stored->bars[gene] = (Bars){{cells[3].number, cells[4].number}};
     }
     return true;
 }
 
 static bool take_daga_null(void *context, const Cell *cells) {
     StoredRule *stored = context;
-    stored->daga.null.mean[stored->rows_read] = cells[1].number;
-    stored->daga.null.sd[stored->rows_read] = cells[2].number;
+    stored->daga.null.mean[stored->rows_read] = cells[0].number;
+    stored->daga.null.sd[stored->rows_read] = cells[1].number;
     return ++stored->rows_read < STAGES;
 }
 
 static bool read_rule(const Run *job, const PairData *data, StoredRule *stored, GError **error) {
     if (job->method == &daga_method) {
-        if (!run_read_table(job, &daga_null_table, take_daga_null, stored, error))
+        if (!run_read_columns(job, &daga_null_table, NAMES("mean", "sd"), take_daga_null, stored,
+                              error))
             return false;
         stored->daga = daga_statistic(stored->daga.null, run_number(job, "alpha"));
         stored->rule.statistic = &stored->daga.base;
@@ -36,7 +37,8 @@ static bool read_rule(const Run *job, const PairData *data, StoredRule *stored, 
     stored->sig = sig_statistic(data->sizes, options.floor, stored->nulls);
     stored->rule.statistic = &stored->sig.base;
     sig_skip(options.directions, stored->rule.skipped);
-    return run_read_table(job, &sig_nulls_table, take_sig_null, stored, error) &&
+    const char *const *columns = NAMES("mean", "sd", "step_variance", "gain_bar", "loss_bar");
+    return run_read_columns(job, &sig_nulls_table, columns, take_sig_null, stored, error) &&
            (stored->rows_read == stored->gene_count || fail_changed(error));
 }
 
