@@ -143,7 +143,10 @@ size_t findings_count(const Run *run, const Run *job, GError **error) {
     size_t top = run_count(run, "top");
     bool of_pairs = method_table(job->method, "pairs");
     size_t rows = (size_t)member_number(job->summary, of_pairs ? "kept" : "genes_tested");
-    size_t count = top ? MIN(top, rows) : (size_t)member_number(job->summary, "significant");
+    /* The summary also counts the pairs that were not stored. */
+    if (of_pairs)
+        rows = MIN(rows, run_count(job, "max_pairs"));
+    size_t count = MIN(rows, top ? top : (size_t)member_number(job->summary, "significant"));
     if (rows == 0)
         fail_field(error, "job", "The job kept no pair, so there is nothing to build on.");
     else if (count == 0)

@@ -191,7 +191,7 @@ static bool plan_overlap(Run *run, Estimate *estimate, GError **error) {
         g_autoptr(Run) job = run_open_earlier(run, *id, error);
         if (!job)
             return false;
-        rows += fmin(findings_count(run, job, nullptr), 5e6);
+        rows += (double)findings_count(run, job, nullptr);
     }
     *estimate = (Estimate){3e-6 * rows + 2e-8 * cells, 40 * rows + 16 * cells};
     g_auto(Lists) lists = {};

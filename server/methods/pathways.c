@@ -47,7 +47,6 @@ static bool plan_pathways(Run *run, Estimate *estimate, GError **error) {
     double pairs = job ? (double)findings_count(run, job, error) : 0;
     if (pairs == 0)
         return false;
-    pairs = fmin(pairs, run_number(job, "max_pairs"));
     *estimate = (Estimate){0.3 + run_number(run, "permutations") * (2e-5 + 3e-9 * pairs),
                            1e8 + 32 * pairs + 16.0 * run->gene_count * run->sheet->sample_count};
     return check_collection(run, error);

@@ -53,6 +53,22 @@ TEST(the_paper_s_preset_counts_more_than_it_stores) {
     assert_near(number_at(job_page(service, job, "nulls"), "items.0.step_variance"), 2, 0);
 }
 
+TEST(a_job_on_a_truncated_table_is_estimated_by_the_stored_pairs) {
+    TestService *service = *state;
+    const char *dataset = planted(service);
+    json_t *job = run_job(service, dataset, "sig", "{" QUICK ", 'max_pairs': 50}");
+    assert_true(number_at(job, "summary.significant") > 200);
+    double bytes[2];
+    for (int i = 0; i < 2; i++) {
+        Reply plan = api_post(service, "/v1/jobs?dry_run=true",
+                              "{'dataset': '%s', 'method': 'progression', "
+                              "'parameters': {'job': '%s', 'top': %s}}",
+                              dataset, text_at(job, "id"), i ? "50" : "null");
+        bytes[i] = number_at(assert_status(plan, 200), "estimate.memory_bytes");
+    }
+    assert_near(bytes[0], bytes[1], 0);
+}
+
 /* 24 samples, in an order that `step` decides, with a purity and a patient for each. */
 static const char *upload_in_order(TestService *service, size_t step) {
     g_autoptr(GString) matrix = g_string_new("gene");
@@ -150,6 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tables_agree_with_the_summary),
         cmocka_unit_test(the_paper_s_preset_counts_more_than_it_stores),
+        cmocka_unit_test(a_job_on_a_truncated_table_is_estimated_by_the_stored_pairs),
         cmocka_unit_test(sample_order_kernel_and_threads_change_no_byte),
         cmocka_unit_test(unusable_requests_are_refused_at_once),
         cmocka_unit_test(progression_judges_each_method_s_pairs),
