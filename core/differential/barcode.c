@@ -1,3 +1,4 @@
+/* Where the barcode test calls a gene expressed: well above the lowest mode of its density. */
 #include <math.h>
 
 #include "core/differential/transform.h"
@@ -28,6 +29,9 @@ static double bandwidth(const Ranked *sorted, size_t count) {
 static double silent_mode(const Ranked *sorted, size_t count) {
     double lowest = sorted[0].value, range = sorted[count - 1].value - lowest;
     double step = fmax(bandwidth(sorted, count) / STEPS_PER_BANDWIDTH, range / MOST_STEPS);
+    /* A range that overflows, or is too fine to divide, would put values beyond the grid. */
+    if (!isnormal(step))
+        return NAN;
     double kernel[2 * REACH + 1], weights[MOST_STEPS + 2] = {};
     double density[MOST_STEPS + 2 * REACH + 3] = {};
     for (int i = 0; i <= REACH; i++)

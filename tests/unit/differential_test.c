@@ -230,6 +230,16 @@ TEST(genes_that_cannot_be_judged_come_last) {
     }
 }
 
+TEST(the_barcode_passes_over_a_range_that_it_cannot_divide) {
+    g_autoptr(Design) design = design_from_sizes((size_t[]){3, 3}, 2);
+    g_autoptr(Matrix) matrix = named_matrix(2, 6,
+                                            (double[]){-1e308, 1e308, 0, 0, 0, 0, //
+                                                       7.4e-321, 0, 0, 0, 0, 0});
+    g_autoptr(Differential) result = by_row(matrix, design, TEST_BARCODE);
+    for (size_t g = 0; g < 2; g++)
+        assert_true(isnan(result->genes[g].statistic) && result->genes[g].p == 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classical_tests_agree_with_r),
@@ -242,6 +252,7 @@ int main(void) {
         cmocka_unit_test(checking_costs_little_on_normal_values),
         cmocka_unit_test(blocks_remove_a_batch_effect_and_reveal_a_paired_one),
         cmocka_unit_test(genes_that_cannot_be_judged_come_last),
+        cmocka_unit_test(the_barcode_passes_over_a_range_that_it_cannot_divide),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
