@@ -98,7 +98,7 @@ bool task_continues(Task task, GError **error) {
 
 typedef struct {
     Task task;
-    size_t count;
+    size_t count, batch;
     ParallelStep step;
     void *context;
     atomic_size_t next;
@@ -118,19 +118,27 @@ static void *work(void *argument) {
             g_usleep(PAUSE_MICROSECONDS);
             continue;
         }
-        size_t index = loop->next++;
-        if (index >= loop->count)
+        size_t first = atomic_fetch_add(&loop->next, loop->batch);
+        if (first >= loop->count)
             break;
-        loop->step(loop->context, index, worker->number);
+        size_t end = MIN(first + loop->batch, loop->count);
+        for (size_t index = first; index < end; index++)
+            loop->step(loop->context, index, worker->number);
         if (worker->number == 0)
-            task_report(loop->task, (double)(index + 1) / (double)loop->count);
+            task_report(loop->task, (double)end / (double)loop->count);
     }
     return nullptr;
 }
 
 bool parallel_for(Task task, size_t count, ParallelStep step, void *context, GError **error) {
-    Loop loop = {task, count, step, context, 0};
-    int wanted = (int)CLAMP(count, 1, (size_t)task_threads(task)), started = 1;
+    return parallel_for_batches(task, count, 1, step, context, error);
+}
+
+bool parallel_for_batches(Task task, size_t count, size_t batch, ParallelStep step, void *context,
+                          GError **error) {
+    Loop loop = {task, count, batch, step, context, 0};
+    int wanted = (int)CLAMP((count + batch - 1) / batch, 1, (size_t)task_threads(task)),
+        started = 1;
     g_autofree Worker *workers = g_new(Worker, wanted);
     workers[0] = (Worker){.loop = &loop};
     /* A thread that cannot start leaves its steps to the others. */

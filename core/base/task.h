@@ -18,8 +18,7 @@ void control_cancel(Control *control);
 void control_set_share(Control *control, int threads);
 const char *control_phase(const Control *control);
 double control_fraction(const Control *control);
-/* Trusts the `expected` time of the whole at first, and the computation's own pace as it goes on.
- */
+/* Trusts the `expected` time of the whole at first, and later the computation's own pace. */
 double control_seconds_left(const Control *control, double expected);
 
 typedef struct {
@@ -47,3 +46,6 @@ typedef void (*ParallelStep)(void *context, size_t index, int worker);
  * across `task`. Fails only when cancelled, which it checks between steps: a step should take
  * between some microseconds and a tenth of a second. Not to be nested. */
 bool parallel_for(Task task, size_t count, ParallelStep step, void *context, GError **error);
+/* The same for steps that are too short for that: `batch` of them are handed out as one. */
+bool parallel_for_batches(Task task, size_t count, size_t batch, ParallelStep step, void *context,
+                          GError **error);

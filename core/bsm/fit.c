@@ -8,7 +8,7 @@
 #include "core/stats/ranks.h"
 
 enum { MAX_AXIS = 5, MAX_BANDS = MAX_AXIS * MAX_AXIS, MAX_CUTS = SIDES * MAX_BANDS };
-enum { MAX_SHARES = MAX_GRID_POINTS / MAX_BANDS, SLOTS = 4096, CELLS_PER_STEP = 1 << 16 };
+enum { MAX_SHARES = MAX_GRID_POINTS / MAX_BANDS, SLOTS = 4096 };
 /* The bands rounded up to whole vectors. */
 enum { LANES = 32 };
 
@@ -24,7 +24,7 @@ typedef size_t Histogram[MAX_GRID_POINTS][MAX_STAGES + 1];
 typedef struct {
     const Matrix *matrix;
     const Design *design;
-    size_t band_count, share_count, rows_per_step;
+    size_t band_count, share_count;
     double cuts[MAX_CUTS + 1];
     uint8_t cut_of[MAX_BANDS][SIDES];
     uint8_t first_bin[SLOTS + 1]; /* the bin of slot / SLOTS */
@@ -41,7 +41,7 @@ typedef struct {
     Moments *rows;
 } Spread;
 
-static void measure_row(void *context, size_t row) {
+static void measure_row(void *context, size_t row, [[maybe_unused]] int worker) {
     const Spread *spread = context;
     const double *values = matrix_row(spread->matrix, row);
     Moments moments = {};
@@ -140,18 +140,15 @@ static void judge_stage(const Search *search, const double *row, size_t stage,
     }
 }
 
-static void search_rows(void *context, size_t step, int worker) {
+static void search_row(void *context, size_t row, int worker) {
     const Search *search = context;
-    size_t end = MIN(search->matrix->gene_count, (step + 1) * search->rows_per_step);
-    for (size_t g = step * search->rows_per_step; g < end; g++) {
-        int32_t decided[MAX_SHARES][LANES] = {};
-        for (size_t k = 0; k < search->design->stage_count; k++)
-            judge_stage(search, matrix_row(search->matrix, g), k, decided);
-        size_t (*point)[MAX_STAGES + 1] = search->histograms[worker];
-        for (size_t band = 0, bands = search->band_count; band < bands; band++)
-            for (size_t share = 0, shares = search->share_count; share < shares; share++)
-                (*point++)[decided[share][band]]++;
-    }
+    int32_t decided[MAX_SHARES][LANES] = {};
+    for (size_t k = 0; k < search->design->stage_count; k++)
+        judge_stage(search, matrix_row(search->matrix, row), k, decided);
+    size_t (*point)[MAX_STAGES + 1] = search->histograms[worker];
+    for (size_t band = 0, bands = search->band_count; band < bands; band++)
+        for (size_t share = 0, shares = search->share_count; share < shares; share++)
+            (*point++)[decided[share][band]]++;
 }
 
 static double binomial_tail(size_t from, size_t trials, double chance) {
@@ -214,7 +211,6 @@ bool fit_parameters(const Matrix *matrix, const Design *design, const BsmOptions
         return false;
     g_autofree Histogram *histograms = g_malloc0_n((size_t)task_threads(task), sizeof(Histogram));
     Search search = {matrix, design, .share_count = lay_out_grid(options, fit),
-                     .rows_per_step = CELLS_PER_STEP / matrix->sample_count + 1,
                      .histograms = histograms};
     search.band_count = fit->grid_size / search.share_count;
     lay_out_bins(fit, &search);
@@ -222,8 +218,7 @@ bool fit_parameters(const Matrix *matrix, const Design *design, const BsmOptions
         for (size_t share = 0; share < search.share_count; share++)
             search.needed[k][share] =
                 (int32_t)samples_needed(fit->grid[share].mp, design->stage_sizes[k]);
-    size_t steps = (matrix->gene_count + search.rows_per_step - 1) / search.rows_per_step;
-    if (!parallel_for(task_part(task, 0.2, 1), steps, search_rows, &search, error))
+    if (!for_each_row(matrix, task_part(task, 0.2, 1), search_row, &search, error))
         return false;
     choose_best(&search, task_threads(task), fit);
     return true;

@@ -35,25 +35,11 @@ Matrix *matrix_new(size_t gene_count, size_t sample_count, GError **error) {
     return matrix;
 }
 
-typedef struct {
-    RowStep step;
-    void *context;
-    size_t rows, rows_per_step;
-} RowLoop;
-
-static void visit_rows(void *context, size_t index, [[maybe_unused]] int worker) {
-    const RowLoop *loop = context;
-    size_t end = MIN(loop->rows, (index + 1) * loop->rows_per_step);
-    for (size_t row = index * loop->rows_per_step; row < end; row++)
-        loop->step(loop->context, row);
-}
-
-bool for_each_row(const Matrix *matrix, Task task, RowStep step, void *context, GError **error) {
-    enum { CELLS_PER_STEP = 1 << 16 };
-    RowLoop loop = {step, context, matrix->gene_count,
-                    CELLS_PER_STEP / MAX(matrix->sample_count, 1) + 1};
-    size_t steps = (loop.rows + loop.rows_per_step - 1) / loop.rows_per_step;
-    return parallel_for(task, steps, visit_rows, &loop, error);
+bool for_each_row(const Matrix *matrix, Task task, ParallelStep step, void *context,
+                  GError **error) {
+    enum { CELLS_PER_BATCH = 1 << 16 };
+    size_t batch = CELLS_PER_BATCH / MAX(matrix->sample_count, 1) + 1;
+    return parallel_for_batches(task, matrix->gene_count, batch, step, context, error);
 }
 
 typedef struct {
@@ -62,7 +48,7 @@ typedef struct {
     Matrix *part;
 } Selection;
 
-static void select_in_row(void *context, size_t row) {
+static void select_in_row(void *context, size_t row, [[maybe_unused]] int worker) {
     const Selection *selection = context;
     const double *from = matrix_row(selection->whole, row);
     double *to = matrix_row(selection->part, row);

@@ -52,7 +52,6 @@ static inline const char *gene_symbol_or_id(const Gene *gene) {
  * Ensembl id without its version. The caller frees it. */
 char *gene_key(const char *name);
 
-typedef void (*RowStep)(void *context, size_t row);
-
-/* Calls `step` for each row, on the task's threads. */
-bool for_each_row(const Matrix *matrix, Task task, RowStep step, void *context, GError **error);
+/* parallel_for over the rows. */
+bool for_each_row(const Matrix *matrix, Task task, ParallelStep step, void *context,
+                  GError **error);

@@ -18,7 +18,7 @@ static double detection_limit(const SampleSummary *sample, const Preparation *op
     return fmax(limit, options->scale == SCALE_LINEAR ? least : log2(1 + least));
 }
 
-static void detect_row(void *context, size_t row) {
+static void detect_row(void *context, size_t row, [[maybe_unused]] int worker) {
     const Detection *detection = context;
     const double *values = matrix_row(detection->matrix, row);
     size_t detected = 0;

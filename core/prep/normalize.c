@@ -26,7 +26,7 @@ typedef struct {
     const SampleSummary *samples;
 } Depths;
 
-static void row_to_log_cpm(void *context, size_t row) {
+static void row_to_log_cpm(void *context, size_t row, [[maybe_unused]] int worker) {
     const Depths *depths = context;
     double *values = matrix_row(depths->matrix, row);
     for (size_t s = 0; s < depths->matrix->sample_count; s++)
@@ -68,7 +68,7 @@ static void find_median(void *context, size_t sample, const Ranked *sorted, size
     ((Medians *)context)->medians[sample] = sorted_quantile(sorted, present, 0.5);
 }
 
-static void row_to_common_median(void *context, size_t row) {
+static void row_to_common_median(void *context, size_t row, [[maybe_unused]] int worker) {
     const Medians *medians = context;
     double *values = matrix_row(medians->matrix, row);
     for (size_t s = 0; s < medians->matrix->sample_count; s++)

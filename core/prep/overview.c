@@ -37,7 +37,7 @@ static void describe_sample(void *context, size_t sample, const Ranked *sorted, 
 
 /* A missing value takes its row's mean, so a row with many has little variance and is not chosen.
  */
-static void centre_row(void *context, size_t row) {
+static void centre_row(void *context, size_t row, [[maybe_unused]] int worker) {
     const Inspection *work = context;
     double *values = matrix_row(work->matrix, row), mean = 0, present = 0, squares = 0, base = NAN;
     size_t count = work->matrix->sample_count;

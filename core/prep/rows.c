@@ -40,7 +40,7 @@ static bool is_repetitive(const double *values, size_t count) {
     return MAX(found[0], found[1]) > (count + 2) / 3;
 }
 
-static void judge_row(void *context, size_t row) {
+static void judge_row(void *context, size_t row, [[maybe_unused]] int worker) {
     const Screening *screening = context;
     const Design *design = screening->design;
     for (size_t k = 0; k < design->stage_count; k++) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { PAIRS_PER_STEP = 32 };
+enum { PAIRS_PER_BATCH = 32 };
 /* Clear of the shuffles that set the job's bars. */
 constexpr uint64_t FIRST_SHUFFLE = UINT64_C(1) << 40;
 
@@ -33,17 +33,14 @@ double progression_score(const Rule *rule, const Pair *pair, size_t direction, d
     return log10(nominal_p(rule, &swapped, direction, value)) - log10(before);
 }
 
-static void swap_some(void *context, size_t step, [[maybe_unused]] int worker) {
+static void swap_pair(void *context, size_t index, [[maybe_unused]] int worker) {
     Swapping *swapping = context;
-    for (size_t i = step * PAIRS_PER_STEP; i < MIN((step + 1) * PAIRS_PER_STEP, swapping->count);
-         i++) {
-        const Kept *kept = &swapping->pairs[i];
-        Pair pair = labelling_pair(swapping->labelling, kept->a, kept->b);
-        double value;
-        swapping->scores[i] = progression_score(swapping->rule, &pair, kept->direction, &value);
-        if (rule_score(swapping->rule, pair.a, pair.b, kept->direction, value) > 0)
-            swapping->kept_again++;
-    }
+    const Kept *kept = &swapping->pairs[index];
+    Pair pair = labelling_pair(swapping->labelling, kept->a, kept->b);
+    double value;
+    swapping->scores[index] = progression_score(swapping->rule, &pair, kept->direction, &value);
+    if (rule_score(swapping->rule, pair.a, pair.b, kept->direction, value) > 0)
+        swapping->kept_again++;
 }
 
 typedef struct {
@@ -56,8 +53,8 @@ static size_t bin_of(double score) {
 
 /* Cancellation leaves the measures unfinished: the caller finds out from its task. */
 static Measures swap_stages(Swapping *swapping, Task task, uint64_t *histogram) {
-    size_t steps = (swapping->count + PAIRS_PER_STEP - 1) / PAIRS_PER_STEP;
-    if (!parallel_for(task_part(task, 0, 0), steps, swap_some, swapping, nullptr))
+    if (!parallel_for_batches(task_part(task, 0, 0), swapping->count, PAIRS_PER_BATCH, swap_pair,
+                              swapping, nullptr))
         return (Measures){};
     double sum = 0, count = (double)swapping->count;
     for (size_t i = 0; i < swapping->count; i++) {

@@ -22,15 +22,16 @@ TEST(parallel_for_visits_each_index_once) {
     int visits[1000] = {};
     Task half = task_phase(task_whole(control), "counting", 0, 0.5);
     assert_true(parallel_for(half, 1000, count_visit, visits, nullptr));
+    assert_true(parallel_for_batches(half, 999, 64, count_visit, visits, nullptr));
     for (size_t i = 0; i < 1000; i++)
-        assert_int_equal(visits[i], 1);
+        assert_int_equal(visits[i], i < 999 ? 2 : 1);
     assert_near(control_fraction(control), 0.5, 0);
 
     g_autoptr(GError) error = nullptr;
     control_cancel(control);
     assert_false(parallel_for(half, 1000, count_visit, visits, &error));
     assert_int_equal(error->code, ERROR_CANCELLED);
-    assert_int_equal(visits[0], 1);
+    assert_int_equal(visits[0], 2);
 }
 
 TEST(sorting_is_stable_and_skips_missing_values) {
