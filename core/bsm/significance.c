@@ -59,20 +59,16 @@ static double *switch_q_values(const Tally *tally, const Rules *rules) {
     return q;
 }
 
-/* Both q and p rise with a profile's count, so two stable sorts give the order. */
-static void order_genes(const Tally *tally, const Rules *rules, BsmGene *genes) {
-    size_t count = tally->gene_count;
-    g_autofree double *keys = g_new(double, count);
-    g_autofree Ranked *by_score = g_new(Ranked, 3 * count);
-    Ranked *by_count = by_score + count;
-    for (size_t g = 0; g < count; g++)
-        keys[g] = -rules->scores[observed_term(tally, g)];
-    sort_present(keys, count, 1, by_score);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (double)tally->profile_counts[observed_profile(tally, by_score[i].index)];
-    sort_present(keys, count, 1, by_count);
-    for (size_t i = 0; i < count; i++)
-        genes[i].row = by_score[by_count[i].index].index;
+/* The rows in the result's order: both q and p rise with a profile's count. */
+static size_t *order_genes(const Tally *tally, const Rules *rules) {
+    size_t genes = tally->gene_count, *rows = g_new(size_t, genes);
+    g_autofree double *counts = g_new(double, genes), *negated = g_new(double, genes);
+    for (size_t g = 0; g < genes; g++) {
+        counts[g] = (double)tally->profile_counts[observed_profile(tally, g)];
+        negated[g] = -rules->scores[observed_term(tally, g)];
+    }
+    order_by_keys(counts, negated, genes, rows);
+    return rows;
 }
 
 static BsmProfile describe_profile(const Tally *tally, Profile profile, size_t stages, double q) {
@@ -95,9 +91,9 @@ void assess_significance(const Tally *tally, const Rules *rules, BsmResult *resu
     result->gene_count = tally->gene_count;
     result->genes = g_new0(BsmGene, tally->gene_count);
     result->profiles = g_new(BsmProfile, MIN(profiles, tally->gene_count));
-    order_genes(tally, rules, result->genes);
+    g_autofree size_t *rows = order_genes(tally, rules);
     for (size_t i = 0; i < tally->gene_count; i++) {
-        size_t row = result->genes[i].row;
+        size_t row = rows[i];
         Profile profile = observed_profile(tally, row);
         if (!described[profile]) {
             described[profile] = &result->profiles[result->profile_count++];

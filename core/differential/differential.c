@@ -8,6 +8,7 @@
 #include "core/differential/sam.h"
 #include "core/differential/statistics.h"
 #include "core/stats/fdr.h"
+#include "core/stats/means.h"
 
 enum {
     CHECKING_SHUFFLES = 200, /* the most that check the q-values of a textbook test */
@@ -48,13 +49,7 @@ static bool check_by_shuffles(Scorer *scorer, const DifferentialOptions *options
 }
 
 static double stage_mean(const double *values, const Design *design, size_t stage) {
-    double sum = 0, count = 0;
-    for (size_t p = design->stage_starts[stage]; p < design->stage_starts[stage + 1]; p++)
-        if (!isnan(values[p])) {
-            sum += values[p];
-            count++;
-        }
-    return sum / count;
+    return mean_of_present(values + design->stage_starts[stage], design->stage_sizes[stage]);
 }
 
 static void note_unjudged(Report *report, DifferentialTest test, size_t count) {
@@ -91,18 +86,14 @@ static TestedGene *list_genes(const Matrix *matrix, const Design *design, Column
     return genes;
 }
 
-/* By rising p, then by falling size of the statistic, then by row: two stable sorts. */
+/* By rising p, then by falling size of the statistic, then by row. */
 static void rank_genes(Columns columns, size_t count, size_t *order) {
-    g_autofree double *keys = g_new(double, count);
-    g_autofree Ranked *by_size = g_new(Ranked, 2 * count), *by_p = g_new(Ranked, 2 * count);
-    for (size_t row = 0; row < count; row++)
-        keys[row] = isnan(columns.statistic[row]) ? 1 : -fabs(columns.statistic[row]);
-    sort_present(keys, count, 1, by_size);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = columns.p ? fmin(1, columns.p[by_size[i].index]) : 1;
-    sort_present(keys, count, 1, by_p);
-    for (size_t i = 0; i < count; i++)
-        order[i] = by_size[by_p[i].index].index;
+    g_autofree double *p = g_new(double, count), *negated = g_new(double, count);
+    for (size_t row = 0; row < count; row++) {
+        p[row] = columns.p ? fmin(1, columns.p[row]) : 1;
+        negated[row] = isnan(columns.statistic[row]) ? 1 : -fabs(columns.statistic[row]);
+    }
+    order_by_keys(p, negated, count, order);
 }
 
 static bool has_textbook_p(DifferentialTest test, const Design *design) {

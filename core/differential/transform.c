@@ -2,38 +2,8 @@
 
 #include <math.h>
 
+#include "core/stats/means.h"
 #include "core/stats/spread.h"
-
-/* Taking off one of the values first leaves a constant gene exactly 0. */
-typedef struct {
-    double origin, sum, count;
-} Total;
-
-static inline void add_value(Total *total, double *value) {
-    if (isnan(*value))
-        return;
-    if (total->count++ == 0)
-        total->origin = *value;
-    *value -= total->origin;
-    total->sum += *value;
-}
-
-static void centre(double *values, size_t count) {
-    Total total = {};
-    for (size_t p = 0; p < count; p++)
-        add_value(&total, &values[p]);
-    double mean = total.sum / total.count;
-    for (size_t p = 0; p < count; p++)
-        values[p] -= mean;
-}
-
-static void centre_blocks(double *values, const Design *design) {
-    g_autofree Total *totals = g_new0(Total, design->block_count);
-    for (size_t p = 0; p < design->sample_count; p++)
-        add_value(&totals[design->blocks[p]], &values[p]);
-    for (size_t p = 0; p < design->sample_count; p++)
-        values[p] -= totals[design->blocks[p]].sum / totals[design->blocks[p]].count;
-}
 
 static void centred_ranks(double *values, size_t count, Ranked *sorted) {
     size_t present = sort_present(values, count, 1, sorted);
@@ -80,14 +50,14 @@ bool transform_gene(DifferentialTest test, const Design *design, double *values,
         return call_expressed(values, count, sorted);
     case TEST_WILCOXON:
         if (design->blocks)
-            centre_blocks(values, design);
+            subtract_block_means(values, count, design->blocks, design->block_count);
         centred_ranks(values, count, sorted);
         return true;
     default:
         if (design->blocks)
-            centre_blocks(values, design);
+            subtract_block_means(values, count, design->blocks, design->block_count);
         else
-            centre(values, count);
+            subtract_mean(values, count);
         return true;
     }
 }

@@ -10,6 +10,7 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/prep/prepare_steps.h"
+#include "core/stats/means.h"
 
 /* Rows are compared a tile with a tile. A power of two between lines would crowd the cache. */
 enum { NEIGHBOURS = 10, TILE = 240, LANES = 16, WORD = 64 };
@@ -275,15 +276,6 @@ static void compare_tiles(const Imputation *work, Tile targets, Tile candidates,
         scan_candidates(work, targets.rows[t], candidates, bounds[t], nearest);
         nearest += gap_count(work, targets.rows[t]);
     }
-}
-
-static double mean_of_present(const double *values, size_t count) {
-    double sum = 0, present = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += isnan(values[i]) ? 0 : values[i];
-        present += !isnan(values[i]);
-    }
-    return present > 0 ? sum / present : NAN;
 }
 
 static void impute_tile(void *context, size_t index, int worker) {

@@ -5,9 +5,9 @@
 #include "core/base/memory.h"
 #include "core/prep/samples.h"
 #include "core/prep/scale.h"
+#include "core/stats/means.h"
 
-/* LAPACK's solver for some of a symmetric matrix's eigenvectors, which OpenBLAS does not declare.
- */
+/* LAPACK's solver for some eigenvectors of a symmetric matrix. OpenBLAS does not declare it. */
 void dsyevr_(const char *job, const char *range, const char *triangle, const int *size,
              double *matrix, const int *stride, const double *low, const double *high,
              const int *first, const int *last, const double *tolerance, int *found, double *values,
@@ -35,23 +35,16 @@ static void describe_sample(void *context, size_t sample, const Ranked *sorted, 
     described->missing_share = (double)(rows - present) / (double)rows;
 }
 
-/* A missing value takes its row's mean, so a row with many has little variance and is not chosen.
- */
+/* A gap takes its row's mean, so a row with many has little variance and is not chosen. */
 static void centre_row(void *context, size_t row, [[maybe_unused]] int worker) {
     const Inspection *work = context;
-    double *values = matrix_row(work->matrix, row), mean = 0, present = 0, squares = 0, base = NAN;
+    double *values = matrix_row(work->matrix, row), squares = 0;
     size_t count = work->matrix->sample_count;
     for (size_t s = 0; work->overview->scale == SCALE_LINEAR && s < count; s++)
         values[s] = values[s] == 0 ? 0 : log_cpm(values[s], work->summaries[s].total);
-    /* Measured from its first value, a constant row comes out as exactly 0. */
+    subtract_mean(values, count);
     for (size_t s = 0; s < count; s++) {
-        base = isnan(base) ? values[s] : base;
-        mean += isnan(values[s]) ? 0 : values[s] - base;
-        present += !isnan(values[s]);
-    }
-    mean /= fmax(present, 1);
-    for (size_t s = 0; s < count; s++) {
-        values[s] = isnan(values[s]) ? 0 : values[s] - base - mean;
+        values[s] = isnan(values[s]) ? 0 : values[s];
         squares += values[s] * values[s];
     }
     work->squares[row] = isnormal(squares) ? squares : NAN;

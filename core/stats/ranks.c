@@ -1,5 +1,6 @@
 #include "core/stats/ranks.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -110,6 +111,19 @@ size_t sort_present(const double *values, size_t count, size_t stride, Ranked *s
             sorted[present++] = (Ranked){values[i * stride], i};
     merge_sort(sorted, present, sorted + count);
     return present;
+}
+
+void order_by_keys(const double *first, const double *second, size_t count, size_t *order) {
+    g_autofree double *keys = g_new(double, count);
+    /* The second sort starts in the first one's scratch half. */
+    g_autofree Ranked *by_second = g_new(Ranked, 3 * count);
+    Ranked *by_first = by_second + count;
+    sort_present(second, count, 1, by_second);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = first[by_second[i].index];
+    sort_present(keys, count, 1, by_first);
+    for (size_t i = 0; i < count; i++)
+        order[i] = by_second[by_first[i].index].index;
 }
 
 void mean_ranks(const Ranked *sorted, size_t count, double *ranks) {

@@ -12,6 +12,9 @@ typedef struct {
  * values by index, and returns their number. `sorted` has room for 2 * count: half is scratch. */
 size_t sort_present(const double *values, size_t count, size_t stride, Ranked *sorted);
 
+/* Fills `order` with the indices by rising `first`, then by rising `second`. No key is NAN. */
+void order_by_keys(const double *first, const double *second, size_t count, size_t *order);
+
 /* The end of the run of equal values that begins at `start`. */
 static inline size_t tie_end(const Ranked *sorted, size_t count, size_t start) {
     size_t end = start + 1;
