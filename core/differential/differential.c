@@ -15,30 +15,34 @@ enum {
     RANKED_ROWS = 4 * TILE,
 };
 
+/* One value of each kind for each gene, in the matrix's order. */
+typedef struct {
+    double *statistic, *p, *q, *samr_q, *checked_q;
+} Columns;
+
 typedef struct {
     const Scorer *scorer;
-    const size_t *order;
     Columns columns;
 } Textbook;
 
 static void textbook_tile(void *context, size_t tile, [[maybe_unused]] int worker) {
     const Textbook *work = context;
     Moments moments[TILE];
-    scorer_moments(work->scorer, tile, work->order, moments);
+    scorer_moments(work->scorer, tile, work->scorer->unshuffled, moments);
     for (size_t gene = tile * TILE; gene < MIN((tile + 1) * TILE, work->scorer->gene_count); gene++)
         work->columns.p[gene] =
-            classical_p(work->scorer->test, &moments[gene % TILE], &work->columns.statistic[gene]);
+            textbook_p(work->scorer->test, &moments[gene % TILE], &work->columns.statistic[gene]);
 }
 
 /* Textbook p-values are far too small in the tail where a small stage meets skewed values. This
  * gives the q-values that shuffles support, which are 0 for a gene that no shuffle reaches. */
-static bool check_by_shuffles(Scorer *scorer, const DifferentialOptions *options,
-                              const size_t *order, Task task, double *q, GError **error) {
+static bool check_by_shuffles(Scorer *scorer, const DifferentialOptions *options, Task task,
+                              double *q, GError **error) {
     size_t genes = scorer->gene_count, judged = 0;
     g_autofree double *statistics = g_new(double, genes);
     scorer->as_chi_square = true;
-    scorer_run(scorer, order, 1, statistics);
-    if (!pooled_p(scorer, options, task, (Columns){statistics, q}, error))
+    scorer_run(scorer, scorer->unshuffled, 1, statistics);
+    if (!pooled_p(scorer, options, statistics, task, q, nullptr, error))
         return false;
     for (size_t gene = 0; gene < genes; gene++)
         judged += !isnan(q[gene]);
@@ -105,14 +109,13 @@ size_t differential_shuffles(const DifferentialOptions *options, const Design *d
                                                  : options->permutations;
 }
 
-static bool test_by_textbook(Scorer *scorer, DifferentialOptions options, const size_t *order,
-                             Task task, Columns columns, GError **error) {
+static bool test_by_textbook(Scorer *scorer, DifferentialOptions options, Task task,
+                             Columns columns, GError **error) {
     options.permutations = differential_shuffles(&options, scorer->design);
     return parallel_for(task_part(task, 0, 0.1), scorer->tile_count, textbook_tile,
-                        &(Textbook){scorer, order, columns}, error) &&
+                        &(Textbook){scorer, columns}, error) &&
            (options.permutations == 0 ||
-            check_by_shuffles(scorer, &options, order, task_part(task, 0.1, 1), columns.checked_q,
-                              error));
+            check_by_shuffles(scorer, &options, task_part(task, 0.1, 1), columns.checked_q, error));
 }
 
 /* Fills all columns but `q`; only `statistic` where `p` is nullptr. */
@@ -123,18 +126,16 @@ static bool test_genes(const Matrix *matrix, const Design *design,
         scorer_new(matrix, design, options->test, task_part(task, 0, 0.1), error);
     if (!scorer)
         return false;
-    g_autofree size_t *order = g_new(size_t, design->sample_count);
-    for (size_t p = 0; p < design->sample_count; p++)
-        order[p] = p;
     if (options->test == TEST_SAM) {
-        sam_fit_scale(scorer, order);
+        sam_fit_scale(scorer);
         *s0 = scorer->sam.s0;
     }
     Task testing = task_part(task, 0.1, 1);
     if (columns.p && has_textbook_p(options->test, design))
-        return test_by_textbook(scorer, *options, order, testing, columns, error);
-    scorer_run(scorer, order, 1, columns.statistic);
-    return !columns.p || pooled_p(scorer, options, testing, columns, error);
+        return test_by_textbook(scorer, *options, testing, columns, error);
+    scorer_run(scorer, scorer->unshuffled, 1, columns.statistic);
+    return !columns.p ||
+           pooled_p(scorer, options, columns.statistic, testing, columns.p, columns.samr_q, error);
 }
 
 typedef struct {
@@ -152,9 +153,10 @@ static void test_some_rows(void *context, size_t step, [[maybe_unused]] int work
                    ranking->matrix->sample_count, .values = matrix_row(ranking->matrix, first)};
     Columns all = ranking->columns;
     double s0;
+    /* try_new needs an error to remember a failed allocation by. */
+    g_autoptr(GError) error = nullptr;
     if (!test_genes(&rows, ranking->design, &(DifferentialOptions){ranking->test}, (Task){},
-                    (Columns){all.statistic + first, all.p ? all.p + first : nullptr}, &s0,
-                    nullptr))
+                    (Columns){all.statistic + first, all.p ? all.p + first : nullptr}, &s0, &error))
         ranking->failed = true;
 }
 

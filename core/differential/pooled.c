@@ -18,7 +18,7 @@ typedef struct {
     const Ranked *observed; /* the sizes of the genes that have a statistic, rising */
     size_t count;
     uint64_t *exceeding; /* by worker and place in `observed` */
-    double *statistics;  /* by worker, shuffle of its batch, and gene */
+    double *shuffled;    /* by worker, shuffle of its batch, and gene */
     float *kept;         /* by shuffle, rising */
     size_t kept_count;
 } Pool;
@@ -71,7 +71,7 @@ static void pool_batch(void *context, size_t batch, int worker) {
     size_t shuffles = MIN(BATCH, pool->options->permutations - first);
     g_autofree size_t *orders = g_new(size_t, shuffles * design->sample_count);
     g_autofree float *scratch = g_new(float, 2 * pool->count);
-    double *statistics = pool->statistics + (size_t)worker * BATCH * genes;
+    double *statistics = pool->shuffled + (size_t)worker * BATCH * genes;
     for (size_t i = 0; i < shuffles; i++)
         design_shuffle(design, pool->options->seed, first + i, orders + i * design->sample_count);
     scorer_run(pool->scorer, orders, shuffles, statistics);
@@ -80,22 +80,22 @@ static void pool_batch(void *context, size_t batch, int worker) {
                      pool->exceeding + (size_t)worker * pool->count, scratch);
 }
 
-bool pooled_p(const Scorer *scorer, const DifferentialOptions *options, Task task, Columns columns,
-              GError **error) {
+bool pooled_p(const Scorer *scorer, const DifferentialOptions *options, const double *statistics,
+              Task task, double *p, double *samr_q, GError **error) {
     size_t genes = scorer->gene_count, workers = (size_t)task_threads(task);
     g_autofree double *sizes = g_new(double, genes);
     g_autofree Ranked *observed = g_new(Ranked, 2 * genes);
     for (size_t gene = 0; gene < genes; gene++)
-        sizes[gene] = fabs(columns.statistic[gene]);
+        sizes[gene] = fabs(statistics[gene]);
     size_t count = sort_present(sizes, genes, 1, observed);
     if (count == 0)
         return true;
     size_t kept_count = options->test == TEST_SAM ? MIN(options->permutations, SAMR_SHUFFLES) : 0;
-    g_autofree float *kept = try_new(float, kept_count *count + 1, error);
+    g_autofree float *kept = try_new(float, kept_count *count, error);
     g_autofree uint64_t *exceeding = try_new(uint64_t, workers *count, error);
-    g_autofree double *statistics = try_new(double, workers * BATCH * genes, error);
-    Pool pool = {scorer, options, observed, count, exceeding, statistics, kept, kept_count};
-    if (!statistics ||
+    g_autofree double *shuffled = try_new(double, workers * BATCH * genes, error);
+    Pool pool = {scorer, options, observed, count, exceeding, shuffled, kept, kept_count};
+    if (!shuffled ||
         !parallel_for(task, (options->permutations + BATCH - 1) / BATCH, pool_batch, &pool, error))
         return false;
 
@@ -104,11 +104,10 @@ bool pooled_p(const Scorer *scorer, const DifferentialOptions *options, Task tas
         for (size_t worker = 1; worker < workers; worker++)
             exceeding[i] += exceeding[worker * count + i];
         double higher = (double)exceeding[i];
-        columns.p[observed[i].index] = fmin(1, (1 + higher) / pooled);
+        p[observed[i].index] = fmin(1, (1 + higher) / pooled);
         below_median += higher > pooled / 2 && higher < pooled;
     }
     if (kept_count > 0)
-        sam_median_q(observed, count, kept, kept_count, 2 * below_median / (double)count,
-                     columns.samr_q);
+        sam_median_q(observed, count, kept, kept_count, 2 * below_median / (double)count, samr_q);
     return true;
 }

@@ -3,11 +3,6 @@
 
 #include "core/differential/scorer.h"
 
-/* One value of each kind for each gene, in the matrix's order. */
-typedef struct {
-    double *statistic, *p, *q, *samr_q, *checked_q;
-} Columns;
-
-/* From `statistic`, sets `p` of each gene that has one, and for SAM `samr_q`. */
-bool pooled_p(const Scorer *scorer, const DifferentialOptions *options, Task task, Columns columns,
-              GError **error);
+/* Sets `p` of each gene that has one of the observed `statistics`, and for SAM `samr_q`. */
+bool pooled_p(const Scorer *scorer, const DifferentialOptions *options, const double *statistics,
+              Task task, double *p, double *samr_q, GError **error);

@@ -43,7 +43,7 @@ static double choose_s0(const Ranked *spreads, size_t count, const double *numer
     return sorted_quantile(spreads + constant, count - constant, best);
 }
 
-void sam_fit_scale(Scorer *scorer, const size_t *order) {
+void sam_fit_scale(Scorer *scorer) {
     const Design *design = scorer->design;
     double product = 1, reciprocals = 0;
     for (size_t stage = 0; stage < design->stage_count; stage++) {
@@ -58,7 +58,7 @@ void sam_fit_scale(Scorer *scorer, const size_t *order) {
     Moments moments[TILE];
     for (size_t gene = 0; gene < scorer->gene_count; gene++) {
         if (gene % TILE == 0)
-            scorer_moments(scorer, gene / TILE, order, moments);
+            scorer_moments(scorer, gene / TILE, scorer->unshuffled, moments);
         sam_parts(&scorer->sam, &moments[gene % TILE], &numerators[gene], &spreads[gene]);
     }
     size_t count = sort_present(spreads, scorer->gene_count, 1, sorted);

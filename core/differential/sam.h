@@ -5,8 +5,8 @@
 #include "core/differential/scorer.h"
 #include "core/stats/ranks.h"
 
-/* Sets scorer->sam. `order` leaves the samples where they are. */
-void sam_fit_scale(Scorer *scorer, const size_t *order);
+/* Sets scorer->sam. */
+void sam_fit_scale(Scorer *scorer);
 
 /* samr's q-values, by the median number of false calls. `observed` holds `count` statistics in
  * rising order; `shuffled` holds as many, also rising, for each shuffle. Sets q[observed.index]. */

@@ -77,8 +77,11 @@ Scorer *scorer_new(const Matrix *matrix, const Design *design, DifferentialTest 
                        .design = design,
                        .gene_count = matrix->gene_count,
                        .tile_count = tiles,
+                       .unshuffled = g_new(size_t, design->sample_count),
                        .counts = g_new0(size_t, tiles *TILE),
                        .total_squares = g_new0(double, tiles *TILE)};
+    for (size_t p = 0; p < design->sample_count; p++)
+        scorer->unshuffled[p] = p;
     if (test == TEST_COPA)
         scorer->positions = try_new(uint32_t, cells, error);
     else if (matrix_has_missing(matrix))
@@ -92,6 +95,7 @@ Scorer *scorer_new(const Matrix *matrix, const Design *design, DifferentialTest 
 void scorer_free(Scorer *scorer) {
     if (!scorer)
         return;
+    g_free(scorer->unshuffled);
     g_free(scorer->counts);
     g_free(scorer->total_squares);
     g_free(scorer->values);

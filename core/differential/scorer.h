@@ -26,6 +26,7 @@ typedef struct {
     DifferentialTest test;
     const Design *design;
     size_t gene_count, tile_count;
+    size_t *unshuffled;    /* the order that leaves each sample where it is */
     size_t *counts;        /* by gene: its values; 0 where it cannot be judged */
     double *total_squares; /* by gene */
     /* By tile, position and gene, with 0 for a missing value. For COPA by gene, highest first. */

@@ -147,7 +147,7 @@ double statistic_of(const Scorer *scorer, const Moments *moments) {
     }
 }
 
-double classical_p(DifferentialTest test, const Moments *moments, double *statistic) {
+double textbook_p(DifferentialTest test, const Moments *moments, double *statistic) {
     if (test == TEST_F) {
         Anova table = anova(moments);
         *statistic = f_ratio(table);

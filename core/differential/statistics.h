@@ -6,5 +6,5 @@
 /* The statistic that shuffles are judged by. */
 double statistic_of(const Scorer *scorer, const Moments *moments);
 /* The textbook p-value of the t, Wilcoxon or F test, and the statistic that it belongs to. */
-double classical_p(DifferentialTest test, const Moments *moments, double *statistic);
+double textbook_p(DifferentialTest test, const Moments *moments, double *statistic);
 void sam_parts(const SamScale *scale, const Moments *moments, double *numerator, double *spread);
