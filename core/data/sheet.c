@@ -50,15 +50,26 @@ const SheetColumn *sheet_find(const Sheet *sheet, const char *name) {
     return nullptr;
 }
 
+const SheetColumn *sheet_find_any(const Sheet *sheet, const char *const *names) {
+    const SheetColumn *column = nullptr;
+    for (; *names && !column; names++)
+        column = sheet_find(sheet, *names);
+    return column;
+}
+
+char *sheet_list_columns(const Sheet *sheet) {
+    g_autofree const char **names = g_new(const char *, sheet->column_count);
+    for (size_t c = 0; c < sheet->column_count; c++)
+        names[c] = sheet->columns[c]->name;
+    return text_list(names, sheet->column_count, 30);
+}
+
 const SheetColumn *sheet_require(const Sheet *sheet, const char *name, const char *field,
                                  GError **error) {
     const SheetColumn *column = sheet_find(sheet, name);
     if (column)
         return column;
-    g_autofree const char **names = g_new(const char *, sheet->column_count);
-    for (size_t c = 0; c < sheet->column_count; c++)
-        names[c] = sheet->columns[c]->name;
-    g_autofree char *list = text_list(names, sheet->column_count, 30);
+    g_autofree char *list = sheet_list_columns(sheet);
     fail_field(error, field, "%s: the sample sheet has no column \"%s\". Its columns: %s.", field,
                name, list);
     return nullptr;

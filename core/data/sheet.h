@@ -28,9 +28,13 @@ void sheet_set(Sheet *sheet, SheetColumn *column, size_t sample, const char *val
 
 /* By its exact name, else whatever the case and spacing; nullptr when there is none. */
 const SheetColumn *sheet_find(const Sheet *sheet, const char *name);
-/* The same, but fails with the columns that there are, blaming the parameter `field`. */
+/* The same for the first of `names`, which end with nullptr, that the sheet has. */
+const SheetColumn *sheet_find_any(const Sheet *sheet, const char *const *names);
+/* As sheet_find, but fails with the columns that there are, blaming the parameter `field`. */
 const SheetColumn *sheet_require(const Sheet *sheet, const char *name, const char *field,
                                  GError **error);
+/* The names of the columns, for a message. The caller frees the text. */
+char *sheet_list_columns(const Sheet *sheet);
 
 typedef struct {
     const char *value;

@@ -71,10 +71,7 @@ static bool fail_without_labels(const Sheet *sheet, GError **error) {
             error, "stages",
             "The samples have no labels, so they cannot be put into stages. Give the "
             "data set a sample sheet, and list its `stages` from earliest to latest.");
-    g_autofree const char **names = g_new(const char *, sheet->column_count);
-    for (size_t c = 0; c < sheet->column_count; c++)
-        names[c] = sheet->columns[c]->name;
-    g_autofree char *list = text_list(names, sheet->column_count, LISTED_VALUES);
+    g_autofree char *list = sheet_list_columns(sheet);
     return fail_field(error, "stage_column",
                       "No column of the sample sheet is known to hold the stages. Name one in "
                       "`stage_column`, and list its `stages` from earliest to latest. The columns: "

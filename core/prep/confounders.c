@@ -10,7 +10,7 @@
 #include "core/prep/patients.h"
 #include "core/stats/ranks.h"
 
-enum { MOST_NAMED = 4, MOST_CODES = 8 };
+enum { MOST_NAMED = 4 };
 static const double LEAST_STRENGTH = 0.1, CHANCE = 0.01;
 
 typedef struct {
@@ -146,19 +146,14 @@ static void note_patients(const Design *design, const Sheet *sheet, const SheetC
                           Report *report) {
     g_auto(GStrv) patients = sheet_patients(sheet, nullptr, nullptr);
     g_autofree size_t *codes = g_new(size_t, design->sample_count);
-    size_t count = code_levels(design, (const char **)patients, codes), repeated = 0, paired = 0;
+    size_t count = code_levels(design, (const char **)patients, codes), repeated = 0;
     g_autofree size_t *samples = g_new0(size_t, count);
-    g_autofree unsigned *stages = g_new0(unsigned, count);
-    for (size_t p = 0; p < design->sample_count; p++) {
+    for (size_t p = 0; p < design->sample_count; p++)
         repeated += ++samples[codes[p]] == 2;
-        stages[codes[p]] |= 1U << design_stage_of(design, p);
-    }
-    for (size_t i = 0; i < count; i++)
-        paired += __builtin_popcount(stages[i]) > 1 ? samples[i] : 0;
     if (repeated == 0)
         return;
     g_autofree char *advice =
-        2 * paired >= design->sample_count
+        2 * count_across_stages(design, codes, count) >= design->sample_count
             ? g_strdup_printf("Set `blocks` to \"%s\" to compare within patients.",
                               column ? column->name : "patient")
             : g_strdup("Too few are paired across stages for `blocks`; `exclude_samples` can "

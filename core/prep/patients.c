@@ -3,13 +3,10 @@
 #include "core/data/barcode.h"
 
 const SheetColumn *find_patient_column(const Sheet *sheet) {
-    static const char *const names[] = {"patient", "patient_id", "patient id", "_patient",
-                                        "subject", "subject_id", "subject id", "individual",
-                                        "donor",   "pair",       "pair_id",    "pair id"};
-    const SheetColumn *column = nullptr;
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && !column; i++)
-        column = sheet_find(sheet, names[i]);
-    return column;
+    static const char *const names[] = {
+        "patient",    "patient_id", "patient id", "_patient", "subject", "subject_id", "subject id",
+        "individual", "donor",      "pair",       "pair_id",  "pair id", nullptr};
+    return sheet_find_any(sheet, names);
 }
 
 GStrv sheet_patients(const Sheet *sheet, const char *wanted, GError **error) {

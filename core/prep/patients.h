@@ -3,11 +3,9 @@
 
 #include "core/data/sheet.h"
 
-/* The column that names the patients by its heading, such as "patient" or "subject id"; or nullptr.
- */
+/* The column with a heading such as "patient" or "subject id"; or nullptr. */
 const SheetColumn *find_patient_column(const Sheet *sheet);
 
 /* One name for each of the sheet's samples: its cell in the column `wanted` (nullptr for the
- * default), else the patient in its TCGA barcode, else its own name. The caller frees the result.
- */
+ * default), else the patient in its TCGA barcode, else its own name. The caller frees them. */
 GStrv sheet_patients(const Sheet *sheet, const char *wanted, GError **error);

@@ -1,53 +1,14 @@
 /* Columns of the sheet as blocks and as covariates. */
 #include <math.h>
-#include <string.h>
 
 #include "core/prep/design_steps.h"
 
-/* Beyond this many different numbers a column is a measurement, whatever else it holds. */
-enum { MOST_CODES = 8, SAMPLES_PER_CODE = 4, MOST_TERMS = 100 };
-
-size_t code_levels(const Design *design, const char *const *cells, size_t *codes) {
-    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t p = 0; p < design->sample_count; p++) {
-        const char *cell = cells[design->columns[p]];
-        void *code = GSIZE_TO_POINTER(cell ? g_hash_table_size(known) : NO_LEVEL);
-        if (cell && !g_hash_table_contains(known, cell))
-            g_hash_table_insert(known, (void *)cell, code);
-        codes[p] = GPOINTER_TO_SIZE(cell ? g_hash_table_lookup(known, cell) : code);
-    }
-    return g_hash_table_size(known);
-}
-
-size_t read_numbers(const Design *design, const SheetColumn *column, double *values) {
-    size_t texts = 0;
-    for (size_t p = 0; p < design->sample_count; p++) {
-        const char *cell = column->cells[design->columns[p]];
-        char *end = nullptr;
-        values[p] = cell ? g_ascii_strtod(cell, &end) : NAN;
-        if (cell && (end == cell || *end || !isfinite(values[p]))) {
-            values[p] = NAN;
-            texts++;
-        }
-    }
-    return texts;
-}
-
-bool is_technical(const SheetColumn *column) {
-    return g_regex_match_simple("batch|(^|[^a-z])(plate|chip|lane|run|flow_?cell|platform|lab|"
-                                "cent(er|re)|hospital|source.site|cohort|scan)([^a-z]|$)",
-                                column->name, G_REGEX_CASELESS, 0);
-}
+enum { SAMPLES_PER_CODE = 4, MOST_TERMS = 100 };
 
 bool add_blocks(Design *design, const SheetColumn *column, Report *report, GError **error) {
     design->blocks = g_new(size_t, design->sample_count);
     design->block_count = code_levels(design, column->cells, design->blocks);
-    g_autofree unsigned *stages_in = g_new0(unsigned, design->block_count);
-    for (size_t p = 0; p < design->sample_count; p++)
-        stages_in[design->blocks[p]] |= 1U << design_stage_of(design, p);
-    size_t movable = 0;
-    for (size_t p = 0; p < design->sample_count; p++)
-        movable += __builtin_popcount(stages_in[design->blocks[p]]) > 1;
+    size_t movable = count_across_stages(design, design->blocks, design->block_count);
     if (2 * movable < design->sample_count)
         return fail_field(error, "blocks",
                           "blocks: only %zu of %zu samples share their \"%s\" with a sample of "

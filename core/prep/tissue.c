@@ -46,11 +46,9 @@ static Tissue tissue_of_barcode(const char *sample) {
 
 static const SheetColumn *find_types(const Sheet *sheet) {
     static const char *const names[] = {"sample_type", "sample type", "sample_type.samples",
-                                        "sample.type", "sampletype",  "tissue_type"};
-    const SheetColumn *column = nullptr;
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && !column; i++)
-        column = sheet_find(sheet, names[i]);
-    return column;
+                                        "sample.type", "sampletype",  "tissue_type",
+                                        nullptr};
+    return sheet_find_any(sheet, names);
 }
 
 static const char *type_at(const Census *census, size_t position) {
