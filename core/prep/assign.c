@@ -1,43 +1,28 @@
-/* Sorts the samples into stages, and accounts for each one that no stage takes. */
+/* Matches a request to the sheet: which stage takes each sample, or why none does. */
 #include <string.h>
 
 #include "core/base/text.h"
 #include "core/prep/design_steps.h"
+#include "core/prep/placement.h"
 
-enum { LISTED_VALUES = 30, LISTED_IN_NOTES = 6 };
+enum { LISTED_VALUES = 30 };
 
 typedef struct {
     const Sheet *sheet;
     const DesignRequest *request;
     const SheetColumn *labels; /* or nullptr */
     GStrv counts_as;           /* by sample: the key of the listed label that it has, or "" */
-    const char **reasons;      /* by sample: why it is left out, or nullptr */
-    size_t *stages;            /* by sample: MAX_STAGES until a stage takes it */
-    GStringChunk *text;
+    Placement placement;
 } Sorter;
 
 static void sorter_clear(Sorter *sorter) {
     g_strfreev(sorter->counts_as);
-    g_free(sorter->reasons);
-    g_free(sorter->stages);
-    g_string_chunk_free(sorter->text);
+    placement_clear(&sorter->placement);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sorter, sorter_clear)
 
 static const StageRule *rule_at(const Sorter *sorter, size_t stage) {
     return &g_array_index(sorter->request->stages, StageRule, stage);
-}
-
-/* The first reason that a sample is given stands. */
-G_GNUC_PRINTF(3, 4)
-static void leave_out(Sorter *sorter, size_t sample, const char *format, ...) {
-    if (sorter->reasons[sample])
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    sorter->reasons[sample] = g_string_chunk_insert_const(sorter->text, reason);
 }
 
 static int compare_levels(const void *a, const void *b) {
@@ -58,11 +43,19 @@ static char *list_values(const Sheet *sheet, const SheetColumn *column) {
     return g_string_free(list, FALSE);
 }
 
-static bool fail_absent(const Sheet *sheet, const SheetColumn *column, const char *value,
-                        const char *field, GError **error) {
-    g_autofree char *found = list_values(sheet, column);
-    return fail_field(error, field, "%s: no sample has \"%s\" in column \"%s\". Its values: %s.",
-                      field, value, column->name, found);
+/* Refuses any of `values` whose key is not among those `found` in the column. */
+static bool check_found(const Sheet *sheet, const SheetColumn *column, GStrv values,
+                        GHashTable *found, const char *field, GError **error) {
+    for (; values && *values; values++) {
+        g_autofree char *key = text_key(*values);
+        if (g_hash_table_contains(found, key))
+            continue;
+        g_autofree char *list = list_values(sheet, column);
+        return fail_field(error, field,
+                          "%s: no sample has \"%s\" in column \"%s\". Its values: %s.", field,
+                          *values, column->name, list);
+    }
+    return true;
 }
 
 static bool fail_without_labels(const Sheet *sheet, GError **error) {
@@ -144,11 +137,9 @@ static bool match_labels(Sorter *sorter, GError **error) {
             g_hash_table_add(found, key);
     }
     for (size_t k = 0; sorter->labels && k < sorter->request->stages->len; k++)
-        for (GStrv label = rule_at(sorter, k)->labels; label && *label; label++) {
-            g_autofree char *key = text_key(*label);
-            if (!g_hash_table_contains(found, key))
-                return fail_absent(sorter->sheet, sorter->labels, *label, "stages", error);
-        }
+        if (!check_found(sorter->sheet, sorter->labels, rule_at(sorter, k)->labels, found, "stages",
+                         error))
+            return false;
     return true;
 }
 
@@ -170,11 +161,8 @@ static bool test_conditions(const Sheet *sheet, const GArray *conditions, const 
             else if (!failed[s])
                 failed[s] = column;
         }
-        for (GStrv value = condition->values; *value; value++) {
-            g_autofree char *key = text_key(*value);
-            if (!g_hash_table_contains(found, key))
-                return fail_absent(sheet, column, *value, field, error);
-        }
+        if (!check_found(sheet, column, condition->values, found, field, error))
+            return false;
     }
     return true;
 }
@@ -182,10 +170,10 @@ static bool test_conditions(const Sheet *sheet, const GArray *conditions, const 
 static void leave_out_by_column(Sorter *sorter, size_t sample, const SheetColumn *column,
                                 const char *parameter) {
     if (column->cells[sample])
-        leave_out(sorter, sample, "%s is \"%s\", which `%s` does not take", column->name,
-                  column->cells[sample], parameter);
+        leave_out(&sorter->placement, sample, "%s is \"%s\", which `%s` does not take",
+                  column->name, column->cells[sample], parameter);
     else
-        leave_out(sorter, sample, "%s is not known", column->name);
+        leave_out(&sorter->placement, sample, "%s is not known", column->name);
 }
 
 static bool exclude_named(Sorter *sorter, GError **error) {
@@ -202,7 +190,7 @@ static bool exclude_named(Sorter *sorter, GError **error) {
                               "exclude_samples: the data set has no sample \"%s\". The nearest "
                               "name is \"%s\".",
                               *name, text_nearest(*name, sheet->samples, sheet->sample_count));
-        leave_out(sorter, GPOINTER_TO_SIZE(place), "the name is in `exclude_samples`");
+        leave_out(&sorter->placement, GPOINTER_TO_SIZE(place), "the name is in `exclude_samples`");
     }
     return true;
 }
@@ -220,10 +208,9 @@ static bool apply_where(Sorter *sorter, GError **error) {
 
 /* Gives each sample the first stage that takes it, even one that is left out for another reason. */
 static bool apply_rules(Sorter *sorter, GError **error) {
-    size_t count = sorter->sheet->sample_count;
+    size_t count = sorter->sheet->sample_count, *stages = sorter->placement.stages;
+    /* The column to blame if no stage takes the sample. A stage with labels has the last word. */
     g_autofree const SheetColumn **obstacle = g_new0(const SheetColumn *, count);
-    for (size_t s = 0; s < count; s++)
-        sorter->stages[s] = MAX_STAGES;
     for (size_t k = 0; k < sorter->request->stages->len; k++) {
         const StageRule *rule = rule_at(sorter, k);
         g_autofree const SheetColumn **failed = g_new0(const SheetColumn *, count);
@@ -232,71 +219,26 @@ static bool apply_rules(Sorter *sorter, GError **error) {
         if (!test_conditions(sorter->sheet, rule->where, "stages", failed, error))
             return false;
         for (size_t s = 0; s < count; s++) {
-            if (rule->labels && !g_hash_table_contains(labels, sorter->counts_as[s]))
-                obstacle[s] = *sorter->counts_as[s] ? obstacle[s] : sorter->labels;
-            else if (failed[s])
-                obstacle[s] = rule->labels || !obstacle[s] ? failed[s] : obstacle[s];
-            else
-                sorter->stages[s] = MIN(sorter->stages[s], k);
+            bool has_label = !rule->labels || g_hash_table_contains(labels, sorter->counts_as[s]);
+            if (has_label && !failed[s])
+                stages[s] = MIN(stages[s], k);
+            else if (has_label && (rule->labels || !obstacle[s]))
+                obstacle[s] = failed[s];
+            else if (!has_label && !*sorter->counts_as[s])
+                obstacle[s] = sorter->labels;
         }
     }
     for (size_t s = 0; s < count; s++)
-        if (sorter->stages[s] == MAX_STAGES && obstacle[s])
+        if (stages[s] == NO_STAGE && obstacle[s])
             leave_out_by_column(sorter, s, obstacle[s], "stages");
     return true;
-}
-
-static int compare_names(const void *a, const void *b, void *names) {
-    return strcmp(((const char **)names)[*(const size_t *)a],
-                  ((const char **)names)[*(const size_t *)b]);
-}
-
-/* `3 because ...; 1 because ...` of the samples left out of one stage, or of all (SIZE_MAX). */
-static char *tally_reasons(const Sorter *sorter, const size_t *by_name, size_t stage) {
-    g_autoptr(GHashTable) counts = g_hash_table_new(nullptr, nullptr);
-    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    for (size_t i = 0; i < sorter->sheet->sample_count; i++) {
-        void *reason = (void *)sorter->reasons[by_name[i]];
-        if (!reason || (stage != SIZE_MAX && sorter->stages[by_name[i]] != stage))
-            continue;
-        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, reason));
-        if (g_hash_table_insert(counts, reason, GSIZE_TO_POINTER(count + 1)))
-            g_ptr_array_add(reasons, reason);
-    }
-    GString *tally = g_string_new("");
-    for (size_t i = 0; i < MIN(reasons->len, LISTED_IN_NOTES); i++)
-        g_string_append_printf(tally, "%s%zu because %s", i ? "; " : "",
-                               GPOINTER_TO_SIZE(g_hash_table_lookup(counts, reasons->pdata[i])),
-                               (const char *)reasons->pdata[i]);
-    if (reasons->len > LISTED_IN_NOTES)
-        g_string_append(tally, "; and others");
-    return g_string_free(tally, FALSE);
-}
-
-static bool check_size(const Sorter *sorter, const size_t *by_name, size_t stage, size_t size,
-                       size_t least, GError **error) {
-    if (size >= least)
-        return true;
-    const char *name = rule_at(sorter, stage)->name;
-    g_autofree char *tally = tally_reasons(sorter, by_name, stage);
-    if (size == 0 && !*tally)
-        return fail_field(error, "stages",
-                          "stages: \"%s\" takes no sample: none meets all its conditions, or an "
-                          "earlier stage has taken those that do. Change or remove it.",
-                          name);
-    return fail_field(
-        error, "stages",
-        "stages: \"%s\" has %zu sample%s, and needs at least %zu.%s%s%s Merge it with "
-        "a neighbour through an inner list, or remove it.",
-        name, size, plural(size), least, *tally ? " Left out of it: " : "", tally,
-        *tally ? "." : "");
 }
 
 static void note_substages(const Sorter *sorter, const Design *design, Report *report) {
     g_autoptr(GPtrArray) substages = g_ptr_array_new();
     for (size_t p = 0; sorter->labels && p < design->sample_count; p++) {
         size_t s = design->columns[p];
-        if (!rule_at(sorter, sorter->stages[s])->labels)
+        if (!rule_at(sorter, design_stage_of(design, p))->labels)
             continue;
         const char *label = sorter->labels->cells[s];
         if (!text_matches(label, sorter->counts_as[s]) &&
@@ -309,56 +251,13 @@ static void note_substages(const Sorter *sorter, const Design *design, Report *r
         report_note(report, "Substages count under their stage: %s.", list);
 }
 
-static void report_left_out(const Sorter *sorter, const size_t *by_name, size_t count,
-                            Report *report) {
-    const Sheet *sheet = sorter->sheet;
-    for (size_t i = 0; i < sheet->sample_count; i++)
-        if (sorter->reasons[by_name[i]])
-            report_exclude(report, "sample", sheet->samples[by_name[i]],
-                           sorter->reasons[by_name[i]]);
-    g_autofree char *tally = tally_reasons(sorter, by_name, SIZE_MAX);
-    if (count)
-        report_note(report, "Left out %zu of %zu samples: %s.", count, sheet->sample_count, tally);
-}
-
-static Design *make_design(const Sorter *sorter, size_t least, Report *report, GError **error) {
-    size_t count = sorter->sheet->sample_count, stage_count = sorter->request->stages->len;
-    size_t sizes[MAX_STAGES] = {}, filled[MAX_STAGES] = {};
-    g_autofree size_t *by_name = g_new(size_t, count);
-    for (size_t s = 0; s < count; s++) {
-        by_name[s] = s;
-        if (!sorter->reasons[s])
-            sizes[sorter->stages[s]]++;
-    }
-    g_qsort_with_data(by_name, (int)count, sizeof(size_t), compare_names, sorter->sheet->samples);
-    for (size_t k = 0; k < stage_count; k++)
-        if (!check_size(sorter, by_name, k, sizes[k], least, error))
-            return nullptr;
-
-    Design *design = design_from_sizes(sizes, stage_count);
-    for (size_t k = 0; k < stage_count; k++) {
-        g_free(design->stage_names[k]);
-        design->stage_names[k] = g_strdup(rule_at(sorter, k)->name);
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t s = by_name[i], k = sorter->stages[s];
-        if (!sorter->reasons[s])
-            design->columns[design->stage_starts[k] + filled[k]++] = s;
-    }
-    note_substages(sorter, design, report);
-    report_left_out(sorter, by_name, count - design->sample_count, report);
-    return design;
-}
-
 Design *assign_stages(const Sheet *sheet, const DesignRequest *request, const GPtrArray *needed,
                       Report *report, GError **error) {
     size_t count = sheet->sample_count;
     g_auto(Sorter) sorter = {.sheet = sheet,
                              .request = request,
                              .counts_as = g_new0(char *, count + 1),
-                             .reasons = g_new0(const char *, count),
-                             .stages = g_new0(size_t, count),
-                             .text = g_string_chunk_new(1024)};
+                             .placement = placement_for(sheet)};
     if (request->stage_column) {
         sorter.labels = sheet_require(sheet, request->stage_column, "stage_column", error);
         if (!sorter.labels)
@@ -372,7 +271,13 @@ Design *assign_stages(const Sheet *sheet, const DesignRequest *request, const GP
         const SheetColumn *column = needed->pdata[c];
         for (size_t s = 0; s < count; s++)
             if (!column->cells[s])
-                leave_out(&sorter, s, "%s is not known", column->name);
+                leave_out(&sorter.placement, s, "%s is not known", column->name);
     }
-    return make_design(&sorter, MAX(request->min_stage_size, 1), report, error);
+    Design *design = placement_design(&sorter.placement, request->stages,
+                                      MAX(request->min_stage_size, 1), error);
+    if (!design)
+        return nullptr;
+    note_substages(&sorter, design, report);
+    report_left_out(&sorter.placement, report);
+    return design;
 }
