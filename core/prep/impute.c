@@ -1,47 +1,28 @@
 /* Nearest-neighbour imputation, exact and without a table of all distances.
  *
- * Over the samples that two rows share, the squared differences sum to x² - 2xy + y². With gaps as
- * zeros xy is a matrix product, and x² is the row's total less its squares at the other's gaps. In
- * single precision that gives a lower bound, and only a pair whose bound could enter a list of
- * nearest rows is measured, in double precision. So neither BLAS nor threads affect the result. */
-#include <cblas.h>
+ * Only a pair of rows whose lower bound could enter a list of nearest rows is measured, in double
+ * precision. So neither BLAS nor threads affect the result. */
 #include <float.h>
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/prep/impute_bounds.h"
 #include "core/prep/prepare_steps.h"
 #include "core/stats/means.h"
 
-/* Rows are compared a tile with a tile. A power of two between lines would crowd the cache. */
-enum { NEIGHBOURS = 10, TILE = 240, LANES = 16, WORD = 64 };
-typedef float Line[TILE];
-
-typedef struct {
-    size_t row, sample;
-    double value;
-} Gap;
+enum { NEIGHBOURS = 10, WORD = 64 };
 
 /* The rows nearest to a gap's row among those that have its sample, nearest first. */
 typedef struct {
     double distances[NEIGHBOURS], values[NEIGHBOURS];
 } Nearest;
 
-/* Up to TILE rows in single precision. */
-typedef struct {
-    size_t count;
-    const size_t *rows;
-    Line *values;  /* by sample */
-    Line *squares; /* by sample, and then their totals */
-} Tile;
-
 typedef struct {
     const Matrix *matrix;
     Task task;
+    Gaps gaps;
     size_t *rows;                  /* all of them, in order */
     size_t target_count, *targets; /* those with gaps */
-    size_t *gap_starts;            /* by row, and one more */
-    Gap *gaps;
-    double unit; /* distances are in this unit, so that no square overflows */
     size_t words;
     uint64_t *present; /* by row: a bit for each value that it has */
     size_t tile_count, tile_lines;
@@ -55,8 +36,8 @@ typedef struct {
 static void imputation_clear(Imputation *work) {
     g_free(work->rows);
     g_free(work->targets);
-    g_free(work->gap_starts);
-    g_free(work->gaps);
+    g_free(work->gaps.starts);
+    g_free(work->gaps.items);
     g_free(work->present);
     g_free(work->tiles);
     g_free(work->nearest);
@@ -64,14 +45,10 @@ static void imputation_clear(Imputation *work) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Imputation, imputation_clear)
 
-static size_t gap_count(const Imputation *work, size_t row) {
-    return work->gap_starts[row + 1] - work->gap_starts[row];
-}
-
 static bool count_gaps(Imputation *work, GError **error) {
     const Matrix *matrix = work->matrix;
     work->targets = g_new0(size_t, matrix->gene_count);
-    work->gap_starts = g_new0(size_t, matrix->gene_count + 1);
+    work->gaps.starts = g_new0(size_t, matrix->gene_count + 1);
     g_autofree bool *measured = g_new0(bool, matrix->sample_count);
     double largest = DBL_MIN;
     for (size_t g = 0, count = 0; g < matrix->gene_count; g++) {
@@ -81,12 +58,12 @@ static bool count_gaps(Imputation *work, GError **error) {
             measured[s] |= !isnan(size);
             largest = size > largest ? size : largest;
         }
-        work->gap_starts[g + 1] = count;
-        if (gap_count(work, g))
+        work->gaps.starts[g + 1] = count;
+        if (gap_count(&work->gaps, g))
             work->targets[work->target_count++] = g;
     }
     /* Dividing by a power of two rounds nothing. */
-    work->unit = ldexp(1, ilogb(largest));
+    work->gaps.unit = ldexp(1, ilogb(largest));
     for (size_t s = 0; s < matrix->sample_count; s++)
         if (!measured[s])
             return fail_field(error, "exclude_samples",
@@ -96,19 +73,19 @@ static bool count_gaps(Imputation *work, GError **error) {
     return true;
 }
 
-static bool allocate_screen(Imputation *work, GError **error) {
+static bool allocate(Imputation *work, GError **error) {
     size_t rows = work->matrix->gene_count, width = work->matrix->sample_count;
     size_t workers = (size_t)task_threads(work->task);
     for (size_t t = 0; t < work->target_count; t += TILE) {
         size_t last = work->targets[MIN(t + TILE, work->target_count) - 1];
-        size_t gaps = work->gap_starts[last + 1] - work->gap_starts[work->targets[t]];
+        size_t gaps = work->gaps.starts[last + 1] - work->gaps.starts[work->targets[t]];
         work->most_gaps = MAX(work->most_gaps, gaps);
     }
     work->words = (width + WORD - 1) / WORD;
     work->tile_count = (rows + TILE - 1) / TILE;
     work->tile_lines = 2 * width + 1;
     work->rows = g_new0(size_t, rows);
-    work->gaps = try_new(Gap, work->gap_starts[rows], error);
+    work->gaps.items = try_new(Gap, work->gaps.starts[rows], error);
     work->present = try_new(uint64_t, rows * work->words, error);
     work->tiles = try_new(Line, (work->tile_count + workers) * work->tile_lines, error);
     work->nearest = try_new(Nearest, workers * work->most_gaps, error);
@@ -126,28 +103,11 @@ static Tile candidate_tile(const Imputation *work, size_t index) {
     return tile_at(work, index, work->rows + index * TILE, work->matrix->gene_count - index * TILE);
 }
 
-/* Shrinking the totals by more than all rounding can add makes each sum a lower bound. */
-static void fill_tile(const Imputation *work, Tile tile) {
-    size_t width = work->matrix->sample_count;
-    double shrink = 1 - (double)(2 * width + 16) * FLT_EPSILON;
-    for (size_t i = 0; i < tile.count; i++) {
-        const double *row = matrix_row(work->matrix, tile.rows[i]);
-        double total = 0;
-        for (size_t s = 0; s < width; s++) {
-            double value = isnan(row[s]) ? 0 : row[s] / work->unit;
-            tile.values[s][i] = (float)value;
-            tile.squares[s][i] = (float)(value * value);
-            total += value * value;
-        }
-        tile.squares[width][i] = (float)(shrink * total);
-    }
-}
-
 static void index_tile(void *context, size_t index, [[maybe_unused]] int worker) {
     const Imputation *work = context;
     Tile tile = candidate_tile(work, index);
     for (size_t g = index * TILE; g < index * TILE + tile.count; g++) {
-        Gap *gap = work->gaps + work->gap_starts[g];
+        Gap *gap = work->gaps.items + work->gaps.starts[g];
         work->rows[g] = g;
         for (size_t s = 0; s < work->matrix->sample_count; s++)
             if (isnan(matrix_row(work->matrix, g)[s]))
@@ -155,25 +115,7 @@ static void index_tile(void *context, size_t index, [[maybe_unused]] int worker)
             else
                 work->present[g * work->words + s / WORD] |= UINT64_C(1) << s % WORD;
     }
-    fill_tile(work, tile);
-}
-
-/* For each row of the tile, adds its sum of squares over the samples that `row` has. */
-static void add_shared_squares(const Imputation *work, Tile tile, size_t row,
-                               float *restrict sums) {
-    const Gap *first = work->gaps + work->gap_starts[row], *end = first + gap_count(work, row);
-    for (size_t i = 0; i < TILE; i += LANES) {
-        float lanes[LANES];
-        memcpy(lanes, tile.squares[work->matrix->sample_count] + i, sizeof lanes);
-        for (const Gap *gap = first; gap < end; gap++) {
-#pragma GCC unroll 4
-            for (size_t lane = 0; lane < LANES; lane++)
-                lanes[lane] -= tile.squares[gap->sample][i + lane];
-        }
-#pragma GCC unroll 4
-        for (size_t lane = 0; lane < LANES; lane++)
-            sums[i + lane] += lanes[lane];
-    }
+    fill_tile(&work->gaps, tile);
 }
 
 static size_t count_shared(const Imputation *work, size_t a, size_t b) {
@@ -194,7 +136,7 @@ static double square_or_zero(double difference) {
 static double sum_squared_differences(const Imputation *work, size_t a, size_t b) {
     enum { SUMS = 4 };
     const double *x = matrix_row(work->matrix, a), *y = matrix_row(work->matrix, b);
-    double sums[SUMS] = {}, rest = 0, per_unit = 1 / work->unit;
+    double sums[SUMS] = {}, rest = 0, per_unit = 1 / work->gaps.unit;
     size_t s = 0, width = work->matrix->sample_count;
     for (; s + SUMS <= width; s += SUMS)
 #pragma GCC unroll 2
@@ -218,7 +160,7 @@ static void offer(Nearest *nearest, double distance, double value) {
     nearest->values[place] = value;
 }
 
-/* How near a row must be to enter any list. The addend covers what underflows in the screen. */
+/* How near a row must be to enter any list. The addend covers what underflows in a bound. */
 static double reach_of(const Nearest *nearest, size_t count) {
     double reach = 0;
     for (size_t i = 0; i < count; i++)
@@ -236,8 +178,8 @@ static bool all_above(const float *bounds, float limit) {
 /* `bounds` has one for each candidate, and `nearest` one for each of the row's gaps. */
 static void scan_candidates(const Imputation *work, size_t row, Tile candidates,
                             const float *bounds, Nearest *nearest) {
-    const Gap *gaps = work->gaps + work->gap_starts[row];
-    size_t count = gap_count(work, row);
+    const Gap *gaps = work->gaps.items + work->gaps.starts[row];
+    size_t count = gap_count(&work->gaps, row);
     double most_shared = (double)(work->matrix->sample_count - count);
     double reach = reach_of(nearest, count);
     for (size_t i = 0; i < candidates.count; i++) {
@@ -262,19 +204,10 @@ static void scan_candidates(const Imputation *work, size_t row, Tile candidates,
 
 static void compare_tiles(const Imputation *work, Tile targets, Tile candidates, Line *bounds,
                           Nearest *nearest) {
-    Line *by_candidate = bounds + TILE;
-    memset(by_candidate, 0, TILE * sizeof(Line));
-    for (size_t c = 0; c < candidates.count; c++)
-        add_shared_squares(work, targets, candidates.rows[c], by_candidate[c]);
-    cblas_somatcopy(CblasRowMajor, CblasTrans, TILE, TILE, 1, *by_candidate, TILE, *bounds, TILE);
-    for (size_t t = 0; t < targets.count; t++)
-        add_shared_squares(work, candidates, targets.rows[t], bounds[t]);
-    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)targets.count, (int)candidates.count,
-                (int)work->matrix->sample_count, -2, *targets.values, TILE, *candidates.values,
-                TILE, 1, *bounds, TILE);
+    bound_distances(&work->gaps, targets, candidates, bounds);
     for (size_t t = 0; t < targets.count; t++) {
         scan_candidates(work, targets.rows[t], candidates, bounds[t], nearest);
-        nearest += gap_count(work, targets.rows[t]);
+        nearest += gap_count(&work->gaps, targets.rows[t]);
     }
 }
 
@@ -283,9 +216,9 @@ static void impute_tile(void *context, size_t index, int worker) {
     const Matrix *matrix = work->matrix;
     Tile targets = tile_at(work, work->tile_count + (size_t)worker, work->targets + index * TILE,
                            work->target_count - index * TILE);
-    fill_tile(work, targets);
-    size_t first_gap = work->gap_starts[targets.rows[0]];
-    size_t count = work->gap_starts[targets.rows[targets.count - 1] + 1] - first_gap;
+    fill_tile(&work->gaps, targets);
+    size_t first_gap = work->gaps.starts[targets.rows[0]];
+    size_t count = work->gaps.starts[targets.rows[targets.count - 1] + 1] - first_gap;
     Nearest *nearest = work->nearest + (size_t)worker * work->most_gaps;
     for (size_t i = 0; i < count; i++)
         for (size_t n = 0; n < NEIGHBOURS; n++) {
@@ -296,7 +229,7 @@ static void impute_tile(void *context, size_t index, int worker) {
         compare_tiles(work, targets, candidate_tile(work, c),
                       work->bounds + (size_t)worker * 2 * TILE, nearest);
     for (size_t i = 0; i < count; i++) {
-        Gap *gap = &work->gaps[first_gap + i];
+        Gap *gap = &work->gaps.items[first_gap + i];
         gap->value = mean_of_present(nearest[i].values, NEIGHBOURS);
         /* No row that has this sample shares another with the gap's row. */
         if (isnan(gap->value))
@@ -305,18 +238,19 @@ static void impute_tile(void *context, size_t index, int worker) {
 }
 
 bool impute_nearest(Matrix *matrix, Task task, Report *report, GError **error) {
-    g_auto(Imputation) work = {.matrix = matrix, .task = task};
+    g_auto(Imputation) work = {.matrix = matrix, .task = task, .gaps = {matrix}};
     if (!count_gaps(&work, error))
         return false;
     if (work.target_count == 0)
         return true;
-    if (!allocate_screen(&work, error) ||
+    if (!allocate(&work, error) ||
         !parallel_for(task_part(task, 0, 0), work.tile_count, index_tile, &work, error) ||
         !parallel_for(task, (work.target_count + TILE - 1) / TILE, impute_tile, &work, error))
         return false;
-    size_t count = work.gap_starts[matrix->gene_count];
+    size_t count = work.gaps.starts[matrix->gene_count];
     for (size_t i = 0; i < count; i++)
-        matrix_row(matrix, work.gaps[i].row)[work.gaps[i].sample] = work.gaps[i].value;
+        matrix_row(matrix, work.gaps.items[i].row)[work.gaps.items[i].sample] =
+            work.gaps.items[i].value;
     report_note(report, "Filled %zu missing value%s in %zu gene%s from the %d nearest genes.",
                 count, plural(count), work.target_count, plural(work.target_count), NEIGHBOURS);
     return true;
