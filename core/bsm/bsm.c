@@ -1,17 +1,11 @@
 /* The steps of BSM in their order. */
 #include "core/bsm/bsm.h"
 
-#include <math.h>
-
 #include "core/bsm/steps.h"
 #include "core/prep/prepare.h"
 
 /* Below this many genes, a switch of one visibly moves the quantiles of the others. */
 enum { SMALL_PANEL = 200 };
-
-BsmOptions bsm_defaults(void) {
-    return (BsmOptions){NAN, NAN, NAN, .permutations = 1000, .seed = 1, .uniformize = true};
-}
 
 bool bsm_check(const Matrix *matrix, const BsmOptions *options, GError **error) {
     for (size_t g = 0; !options->uniformize && g < matrix->gene_count; g++)

@@ -11,11 +11,8 @@ typedef struct {
     size_t permutations;
     uint64_t seed;
     bool uniformize;
-    const char
-        *kernel; /* "plain" or "avx2" to use no later instructions; nullptr for the fastest */
+    const char *kernel; /* "plain" or "avx2" for no later instructions; nullptr for the fastest */
 } BsmOptions;
-
-BsmOptions bsm_defaults(void);
 
 typedef struct {
     double t, u, mp, nf;

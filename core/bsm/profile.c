@@ -14,7 +14,7 @@ Profile profile_of(const int *states, size_t stage_count) {
     return profile;
 }
 
-void profile_states(Profile profile, size_t stage_count, int *states) {
+static void profile_states(Profile profile, size_t stage_count, int *states) {
     for (size_t k = stage_count; k-- > 0; profile /= 3)
         states[k] = (int)(profile % 3) - 1;
 }

@@ -13,7 +13,6 @@ enum { PROFILE_TEXT_SIZE = 3 * MAX_STAGES };
 /* How many profiles there are: each is below this. */
 size_t profile_count(size_t stage_count);
 Profile profile_of(const int *states, size_t stage_count);
-void profile_states(Profile profile, size_t stage_count, int *states);
 /* Such as "1.0.-1". */
 void profile_format(Profile profile, size_t stage_count, char text[PROFILE_TEXT_SIZE]);
 

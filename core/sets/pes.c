@@ -33,7 +33,7 @@ static bool graph_build(Graph *graph, const Annotation *annotation, const GArray
                         GError **error) {
     *graph =
         (Graph){annotation->symbol_count, pairs->len, g_new0(size_t, annotation->symbol_count + 1),
-                try_new(Edge, 2 * (size_t)pairs->len + 1, error)};
+                try_new(Edge, 2 * (size_t)pairs->len, error)};
     if (!graph->edges)
         return false;
     const Item *items = (const Item *)pairs->data;

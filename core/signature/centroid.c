@@ -42,9 +42,8 @@ Distances *distances_new(const Matrix *matrix, const Design *design, const GArra
                          Split split, GError **error) {
     size_t width = split.count * design->stage_count;
     g_autoptr(Distances) distances = g_new(Distances, 1);
-    *distances =
-        (Distances){rows->len, split.count, design->stage_count, g_new(size_t, split.count),
-                    try_new(float, rows->len *width + 1, error)};
+    *distances = (Distances){rows->len, split.count, design->stage_count,
+                             g_new(size_t, split.count), try_new(float, rows->len *width, error)};
     if (!distances->terms)
         return nullptr;
     for (size_t i = 0; i < split.count; i++)

@@ -17,8 +17,7 @@ typedef struct {
     double fitness[EVOLUTIONS];
 } Search;
 
-/* The samples classified rightly. Below one sample's worth, the mean margin breaks the many ties.
- */
+/* The samples classified rightly. The mean margin, worth less than one, breaks the many ties. */
 static double fitness_of(const Distances *distances, const size_t *genes, size_t size,
                          float *sums) {
     size_t samples = distances->sample_count, right = 0;
@@ -107,7 +106,7 @@ bool search_signature(const Distances *distances, size_t size, uint64_t seed, Ta
                       size_t *best, GError **error) {
     g_autofree size_t *winners = g_new(size_t, EVOLUTIONS *size);
     Search search = {distances, size, seed, task, winners};
-    if (!parallel_for(task, EVOLUTIONS, evolve, &search, error) || !task_continues(task, error))
+    if (!parallel_for(task, EVOLUTIONS, evolve, &search, error))
         return false;
     size_t fittest = 0;
     for (size_t i = 1; i < EVOLUTIONS; i++)

@@ -9,6 +9,8 @@
 
 static const char *const tomlins = "tomlins2007_prostate_7340x86";
 static const char *const tomlins_stages = "benign,PIN,PCA,metastatic";
+static const BsmOptions defaults = {
+    NAN, NAN, NAN, .permutations = 1000, .seed = 1, .uniformize = true};
 
 static BsmResult *analyse(Staged staged, BsmOptions options) {
     g_autoptr(GError) error = nullptr;
@@ -78,7 +80,7 @@ TEST(profiles_have_their_classes) {
 
 TEST(tomlins_gives_the_papers_fit_and_genes) {
     g_auto(Staged) study = shared_staged(tomlins, tomlins_stages, nullptr);
-    g_autoptr(BsmResult) result = analyse(study, bsm_defaults());
+    g_autoptr(BsmResult) result = analyse(study, defaults);
     check_fit(result, (GridPoint){0.5, 0, 0.7, 3865.32});
     assert_int_equal(result->gene_count, 7340);
     assert_int_equal(result->profile_count, 59);
@@ -112,7 +114,7 @@ TEST(other_studies_give_their_fits) {
                    {"kim2014_colorectal_rnaseq_gse50760",
                     "normal,primary,liver_metastasis",
                     {0.5, 0, 0.7, 17874.52}}};
-    BsmOptions options = bsm_defaults();
+    BsmOptions options = defaults;
     options.permutations = 10;
     for (size_t i = 0; i < G_N_ELEMENTS(studies); i++) {
         g_auto(Staged) study = shared_staged(studies[i].folder, studies[i].stages, nullptr);
@@ -149,7 +151,7 @@ static void add_recall(Simulation simulation, bool scattered, Recall *recall) {
         design_from_sizes((size_t[]){size, size, size, size}, simulation.stage_count);
     if (scattered)
         scatter_within_stages(study.matrix, design);
-    BsmOptions options = bsm_defaults();
+    BsmOptions options = defaults;
     options.permutations = 100;
     g_autoptr(BsmResult) result = analyse((Staged){design, study.matrix}, options);
     g_autofree bool *is_planted = g_new0(bool, genes);
@@ -192,7 +194,7 @@ TEST(the_example_shows_its_planted_profiles) {
     g_auto(Study) study = {};
     g_autoptr(GArray) truth = simulate_study(&example_simulation, &study, nullptr);
     g_auto(Staged) staged = stage_study(&study, "normal,primary,metastatic", nullptr);
-    g_autoptr(BsmResult) result = analyse(staged, bsm_defaults());
+    g_autoptr(BsmResult) result = analyse(staged, defaults);
     size_t planted = 0, found = 0;
     for (size_t i = 0; i < truth->len; i++) {
         const Planted *effect = &g_array_index(truth, Planted, i);
