@@ -8,7 +8,7 @@
 #include "core/base/vectors.h"
 
 /* Zeroed; release with g_free. nullptr with ERROR_NO_MEMORY. Does nothing once *error is set, so
- * that a run of allocations needs one check, of the last. */
+ * that a run of allocations with an `error` needs one check, of the last. */
 void *try_allocate(size_t count, size_t size, GError **error);
 #define try_new(Type, count, error) ((Type *)try_allocate(count, sizeof(Type), error))
 

@@ -39,13 +39,13 @@ typedef struct {
 typedef struct {
     const Matrix *matrix;
     Moments *rows;
-} Spread;
+} Survey;
 
 static void measure_row(void *context, size_t row, [[maybe_unused]] int worker) {
-    const Spread *spread = context;
-    const double *values = matrix_row(spread->matrix, row);
+    const Survey *survey = context;
+    const double *values = matrix_row(survey->matrix, row);
     Moments moments = {};
-    for (size_t s = 0; s < spread->matrix->sample_count; s++) {
+    for (size_t s = 0; s < survey->matrix->sample_count; s++) {
         double offset = values[s] - 0.5;
         if (isnan(offset))
             continue;
@@ -53,12 +53,12 @@ static void measure_row(void *context, size_t row, [[maybe_unused]] int worker) 
         moments.sum += offset;
         moments.squares += offset * offset;
     }
-    spread->rows[row] = moments;
+    survey->rows[row] = moments;
 }
 
 static bool find_sd(const Matrix *matrix, Task task, double *sd, GError **error) {
     g_autofree Moments *rows = g_new(Moments, matrix->gene_count);
-    if (!for_each_row(matrix, task, measure_row, &(Spread){matrix, rows}, error))
+    if (!for_each_row(matrix, task, measure_row, &(Survey){matrix, rows}, error))
         return false;
     Moments all = {};
     for (size_t g = 0; g < matrix->gene_count; g++) {

@@ -1,5 +1,4 @@
-/* TCGA's sample names, such as TCGA-CZ-4863-01A-11R, whose parts tell the patient and the tissue.
- */
+/* TCGA's sample names, such as TCGA-CZ-4863-01A-11R, which tell the patient and the tissue. */
 #pragma once
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 enum { HEADER = 2, MOST_DECIMALS = 9 };
 

@@ -11,7 +11,7 @@ enum {
 };
 
 /* A lower peak is a stray sample or two, whose spread says nothing about silence. */
-static const double least_silent_height = 0.1;
+static const double LEAST_SILENT_HEIGHT = 0.1;
 
 /* Silverman's rule, as R's density() applies it. */
 static double bandwidth(const Ranked *sorted, size_t count) {
@@ -57,7 +57,7 @@ static double silent_mode(const Ranked *sorted, size_t count) {
         if (!isnan(silent))
             return silent;
         /* The top of the parabola through the three points. */
-        if (density[i] >= least_silent_height * highest)
+        if (density[i] >= LEAST_SILENT_HEIGHT * highest)
             silent = lowest + step * ((double)(i - REACH) + (rise - fall) / (2 * (rise + fall)));
     }
     return NAN;

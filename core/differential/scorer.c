@@ -8,7 +8,7 @@
 #include "core/differential/transform.h"
 
 /* COPA's other percentiles, the 75th and 90th, can never be the highest. */
-static const double copa_percentile = 0.95;
+static const double COPA_PERCENTILE = 0.95;
 
 typedef struct {
     Scorer *scorer;
@@ -110,9 +110,9 @@ static inline void sum_rows(const double *tile, const size_t *rows, size_t count
     double sums[TILE] = {};
     for (size_t i = 0; i < count; i++) {
         const double *row = tile + rows[i] * TILE;
-#pragma GCC unroll 16
-        for (size_t gene = 0; gene < TILE; gene++)
+        UNROLLED for (size_t gene = 0; gene < TILE; gene++) {
             sums[gene] += squared ? row[gene] * row[gene] : row[gene];
+        }
     }
     memcpy(result, sums, sizeof sums);
 }
@@ -154,7 +154,7 @@ typedef struct {
 } Percentile;
 
 static Percentile percentile_among(size_t count) {
-    double place = (1 - copa_percentile) * (double)(count - (count > 0));
+    double place = (1 - COPA_PERCENTILE) * (double)(count - (count > 0));
     return (Percentile){(size_t)place, place - floor(place)};
 }
 

@@ -1,5 +1,4 @@
-/* The difference of two stages' Fisher z values, in standard errors, with SIG's bars and controls.
- */
+/* The difference of two stages' Fisher z, in standard errors, with SIG's bars and controls. */
 #pragma once
 
 #include "core/pairs/search.h"

@@ -7,7 +7,7 @@
 enum { EXAMPLES = 4, WORD = 64 };
 
 /* Of the smaller side. An array of a few thousand genes still matches several times as many. */
-static const double least_matching_share = 0.02;
+static const double LEAST_MATCHING_SHARE = 0.02;
 
 /* `numbers` maps a key to its symbol's number plus one. Unmatched members go into `strangers`. */
 static MatchedSet match_set(const GeneSet *set, GHashTable *numbers, GHashTable *strangers) {
@@ -56,7 +56,7 @@ static bool refuse_mismatch(const Annotation *annotation, const GPtrArray *colle
 }
 
 static bool matches_enough(const Annotation *annotation, size_t side) {
-    return (double)annotation->annotated_count > least_matching_share * (double)side;
+    return (double)annotation->annotated_count > LEAST_MATCHING_SHARE * (double)side;
 }
 
 /* With `only_checking`, it stops at the set that makes a mismatch impossible. */

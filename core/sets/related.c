@@ -7,7 +7,7 @@ enum { WORD = 64 };
 
 typedef struct {
     double all;  /* ordered pairs of rows that share a set, each row with itself included */
-    size_t kept; /* of the job's pairs */
+    size_t kept; /* the job's pairs that share a set */
 } Tally;
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 /* Where the early rounds end, in multiples of the number of maxima that make a bar. */
 static const double ROUND_ENDS[] = {1.3, 2.6, 6.6};
-G_STATIC_ASSERT(2 * G_N_ELEMENTS(ROUND_ENDS) + 3 <= MAX_STEPS);
+static_assert(2 * G_N_ELEMENTS(ROUND_ENDS) + 3 <= MAX_STEPS);
 /* The sums over all partners take as long as this many labellings. */
 static const double PARTNER_LABELLINGS = 20;
 /* A shard is worth starting if its work takes this many times as long as its start. */

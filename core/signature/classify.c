@@ -60,7 +60,7 @@ typedef struct {
     const ClassifyOptions *options;
 } Problem;
 
-/* The rows of the signature that the samples not held out lead to. */
+/* The signature's rows, chosen without the samples that are held out. */
 static GArray *learn_signature(const Problem *problem, const bool *held_out, uint64_t stream,
                                Task task, GError **error) {
     size_t size = problem->options->size;

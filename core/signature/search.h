@@ -1,5 +1,4 @@
-/* A genetic search for the few genes that classify best, after GALGO (Trevino and Falciani 2006).
- */
+/* A genetic search for the genes that classify best, after GALGO (Trevino and Falciani 2006). */
 #pragma once
 
 #include "core/base/task.h"
