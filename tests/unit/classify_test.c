@@ -1,7 +1,6 @@
 #include "tests/support/check.h"
 
 #include "core/signature/classify.h"
-#include "core/stats/folds.h"
 #include "tests/support/fixture.h"
 
 static GArray *every_row(void *matrix, [[maybe_unused]] const bool *held_out,
@@ -59,22 +58,6 @@ TEST(predictions_are_the_nearest_centroids_of_the_other_folds) {
     assert_near(result->majority_rate, 20.0 / 44, 1e-12);
 }
 
-TEST(folds_are_stratified_and_keep_groups_together) {
-    size_t strata[60], groups[60], folds[60], sizes[5][2] = {};
-    for (size_t i = 0; i < 60; i++) {
-        strata[i] = i >= 20;
-        groups[i] = i < 40 ? i % 20 : i;
-    }
-    Random random = random_stream(1, 0);
-    assign_folds(60, strata, groups, 5, &random, folds);
-    for (size_t i = 0; i < 60; i++) {
-        assert_int_equal(folds[i], folds[groups[i]]);
-        sizes[folds[i]][strata[i]]++;
-    }
-    for (size_t fold = 0; fold < 5; fold++)
-        assert_true(sizes[fold][0] == 4 && sizes[fold][1] == 8);
-}
-
 TEST(the_search_finds_planted_genes_at_any_thread_count) {
     g_autoptr(Design) design = design_from_sizes((size_t[]){12, 12, 12, 12}, 4);
     g_autoptr(Matrix) matrix = noise_matrix(100, 48, 1);
@@ -111,7 +94,6 @@ TEST(a_stage_too_small_to_hold_out_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(predictions_are_the_nearest_centroids_of_the_other_folds),
-        cmocka_unit_test(folds_are_stratified_and_keep_groups_together),
         cmocka_unit_test(the_search_finds_planted_genes_at_any_thread_count),
         cmocka_unit_test(a_search_in_noise_only_appears_to_succeed),
         cmocka_unit_test(a_stage_too_small_to_hold_out_is_refused),

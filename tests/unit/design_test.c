@@ -231,6 +231,25 @@ TEST(only_columns_that_track_the_stages_are_noted) {
     assert_contains(note_with(&tiny, "track"), "stages: \"day\" (completely).");
 }
 
+TEST(shuffles_stay_within_blocks_and_are_even) {
+    g_autoptr(Design) design = design_from_sizes((size_t[]){3, 3}, 2);
+    design->blocks = g_memdup2((size_t[]){0, 1, 0, 1, 0, 2}, 6 * sizeof(size_t));
+    design->block_count = 3;
+    size_t order[6], first[6] = {};
+    for (size_t k = 0; k < 3000; k++) {
+        design_shuffle(design, 1, k, order);
+        unsigned seen = 0;
+        for (size_t p = 0; p < 6; p++) {
+            assert_int_equal(design->blocks[order[p]], design->blocks[p]);
+            seen |= 1U << order[p];
+        }
+        assert_int_equal(seen, 63);
+        first[order[0]]++;
+    }
+    for (size_t sample = 0; sample < 6; sample += 2)
+        assert_in_range(first[sample], 900, 1100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_stand_by_stage_then_name),
@@ -242,6 +261,7 @@ int main(void) {
         cmocka_unit_test(blocks_must_let_half_of_the_samples_move),
         cmocka_unit_test(covariates_become_terms),
         cmocka_unit_test(only_columns_that_track_the_stages_are_noted),
+        cmocka_unit_test(shuffles_stay_within_blocks_and_are_even),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

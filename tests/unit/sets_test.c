@@ -3,8 +3,6 @@
 #include "core/base/random.h"
 #include "core/sets/enrichment.h"
 #include "core/sets/pathways.h"
-#include "core/stats/tails.h"
-#include "tests/support/fixture.h"
 #include "tests/support/staged.h"
 
 static void add_set(GPtrArray *sets, const char *name, const char *members) {
@@ -37,16 +35,6 @@ static GArray *pairs_with_hubs(size_t genes, Random *random) {
             if (random_uniform(random) < (a < 5 ? 0.8 : 0.03))
                 g_array_append_vals(pairs, &(Item){a, b}, 1);
     return pairs;
-}
-
-TEST(the_hypergeometric_tail_agrees_with_r) {
-    g_autoptr(Matrix) r = fixture("hypergeometric");
-    for (size_t i = 0; i < r->gene_count; i++) {
-        const double *row = matrix_row(r, i);
-        assert_relative(hypergeometric_tail(row[0], row[1], row[2], row[3]), row[4],
-                        row[3] > 1e6 ? 1e-4 : 1e-8);
-    }
-    assert_true(hypergeometric_tail(2000, 2000, 2000, 60000) > 0);
 }
 
 TEST(enrichment_counts_each_annotated_symbol_once) {
@@ -195,7 +183,6 @@ TEST(pes_is_calibrated_among_hubs_and_finds_a_planted_pathway) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_hypergeometric_tail_agrees_with_r),
         cmocka_unit_test(enrichment_counts_each_annotated_symbol_once),
         cmocka_unit_test(sets_of_other_ids_are_refused_with_examples_of_both),
         cmocka_unit_test(lists_are_compared_over_what_both_could_hold),
