@@ -116,7 +116,7 @@ size_t sort_present(const double *values, size_t count, size_t stride, Ranked *s
 void order_by_keys(const double *first, const double *second, size_t count, size_t *order) {
     g_autofree double *keys = g_new(double, count);
     /* The second sort starts in the first one's scratch half. */
-    g_autofree Ranked *by_second = g_new(Ranked, 3 * count);
+    g_autofree Ranked *by_second = g_new0(Ranked, 3 * count);
     Ranked *by_first = by_second + count;
     sort_present(second, count, 1, by_second);
     for (size_t i = 0; i < count; i++)
