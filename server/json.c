@@ -90,6 +90,10 @@ json_t *json_from_numbers(const double *numbers, size_t count) {
     return array;
 }
 
+json_t *item_of(json_t *value, size_t index) {
+    return json_is_array(value) ? json_array_get(value, index) : index == 0 ? value : nullptr;
+}
+
 json_t *json_from_notes(const Report *report) {
     if (!report)
         return json_array();

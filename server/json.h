@@ -38,3 +38,6 @@ json_t *member(const json_t *object, const char *name);
 const char *member_text(const json_t *object, const char *name);
 double member_number(const json_t *object, const char *name);
 bool member_flag(const json_t *object, const char *name);
+
+/* Takes a value that is no list for a list of one. nullptr past the end. */
+json_t *item_of(json_t *value, size_t index);

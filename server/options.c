@@ -71,13 +71,17 @@ char *option_help(const Parameter *parameter) {
 static GOptionEntry entry_for(Slot *slot, GStringChunk *texts) {
     const char *placeholder = option_placeholder(slot->parameter);
     g_autofree char *help = option_help(slot->parameter);
-    slot->flag = g_strdelimit(g_strconcat("--", slot->parameter->name, nullptr), "_", '-');
+    slot->flag = flag_as_typed(slot->parameter->name);
     /* As a file name, a value is passed on in its own bytes, whatever the locale. */
     return (GOptionEntry){.long_name = slot->flag + 2,
                           .arg = placeholder ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
                           .arg_data = placeholder ? (void *)&slot->texts : (void *)&slot->is_set,
                           .description = g_string_chunk_insert(texts, help),
                           .arg_description = placeholder};
+}
+
+char *flag_as_typed(const char *name) {
+    return g_strdelimit(g_strconcat("--", name, nullptr), "_", '-');
 }
 
 const char *option_in_environment(const char *name) {

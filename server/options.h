@@ -8,6 +8,8 @@
 json_t *options_read(const char *usage, const char *summary, const Parameter *const *groups,
                      bool environment, int *argc, char ***argv, GError **error);
 
+/* "--max-rows" for max_rows. The caller frees it. */
+char *flag_as_typed(const char *name);
 /* The value of the variable that stands for an option, or nullptr. */
 const char *option_in_environment(const char *name);
 /* What stands for its value in a manual; nullptr for a switch. */

@@ -68,6 +68,10 @@ char *text_list(const char *const *items, size_t count, size_t most) {
     return g_string_free(list, FALSE);
 }
 
+char *text_list_of(const GPtrArray *items, size_t most) {
+    return text_list((const char *const *)items->pdata, items->len, most);
+}
+
 const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }

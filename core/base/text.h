@@ -13,6 +13,7 @@ const char *text_nearest(const char *text, const char *const *candidates, size_t
 
 /* For messages: `"a", "b", "c" and 4 more`, showing at most `most`. The caller frees it. */
 char *text_list(const char *const *items, size_t count, size_t most);
+char *text_list_of(const GPtrArray *items, size_t most);
 
 /* "" for a count of 1, else "s". */
 const char *plural(size_t count);

@@ -45,7 +45,7 @@ static bool is_day_number(const char *name) {
 }
 
 static void note_rows(Report *report, const GPtrArray *names, const char *what, const char *after) {
-    g_autofree char *list = text_list((const char *const *)names->pdata, names->len, 6);
+    g_autofree char *list = text_list_of(names, 6);
     if (names->len > 0)
         report_note(report, "%s (%u row%s): %s. %s", what, names->len, plural(names->len), list,
                     after);

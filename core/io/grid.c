@@ -226,8 +226,7 @@ static bool finish(Grid *grid, GError **error) {
                     "%s says that it has %zu rows, but has %zu. It may be cut off; if rows were "
                     "removed or added on purpose, correct the number at its top.",
                     table->name, stated, rows + grid->no_genes->len);
-    g_autofree char *list =
-        text_list((const char *const *)grid->no_genes->pdata, grid->no_genes->len, 10);
+    g_autofree char *list = text_list_of(grid->no_genes, 10);
     if (grid->no_genes->len > 0)
         report_note(table->report, "%s: left out as no genes: the rows %s.", table->name, list);
     if (remarks > 0)

@@ -78,7 +78,7 @@ static bool fail_no_names(const Join *join, GError **error) {
     for (size_t r = 0; likeliest && r < records->sample_count; r++)
         if (likeliest->cells[r])
             g_ptr_array_add(names, (void *)likeliest->cells[r]);
-    g_autofree char *theirs = text_list((const char *const *)names->pdata, names->len, 3);
+    g_autofree char *theirs = text_list_of(names, 3);
     g_autofree char *ours = text_list(join->sheet->samples, join->sheet->sample_count, 3);
     return fail(error, ERROR_INVALID,
                 "%s has no sample names in common with the matrix. The matrix has %s; the sheet "
@@ -133,7 +133,7 @@ static bool copy_column(const Join *join, const SheetColumn *from, GPtrArray *di
 }
 
 static void note_names(const Join *join, const GPtrArray *names, const char *what) {
-    g_autofree char *list = text_list((const char *const *)names->pdata, names->len, MOST_NAMED);
+    g_autofree char *list = text_list_of(names, MOST_NAMED);
     if (names->len > 0)
         report_note(join->table->report, "%s: %s (%u): %s.", join->table->name, what, names->len,
                     list);

@@ -203,7 +203,7 @@ static bool check_values(const Evidence *evidence, GError **error) {
             g_ptr_array_add(others, (void *)name);
         }
     }
-    g_autofree char *other_list = text_list((const char *const *)others->pdata, others->len, 12);
+    g_autofree char *other_list = text_list_of(others, 12);
     if (values->len == 0)
         return table_fail(evidence->table, layout->header->line, error,
                           "no column holds a sample's numbers (other columns: %s). The matrix "
@@ -211,7 +211,7 @@ static bool check_values(const Evidence *evidence, GError **error) {
                           "tabs, commas or semicolons between them.",
                           other_list);
     if (measures == values->len) {
-        g_autofree char *list = text_list((const char *const *)values->pdata, values->len, 6);
+        g_autofree char *list = text_list_of(values, 6);
         return fail(error, ERROR_INVALID,
                     "%s has no samples in its columns: %s name kinds of value, as in the file of "
                     "one sample. Join the same column of every sample into one table.",

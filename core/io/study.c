@@ -88,7 +88,7 @@ static void note_empty_samples(const Matrix *matrix, Report *report) {
         if (g == matrix->gene_count)
             g_ptr_array_add(empty, (void *)matrix->samples[s]);
     }
-    g_autofree char *list = text_list((const char *const *)empty->pdata, empty->len, 10);
+    g_autofree char *list = text_list_of(empty, 10);
     if (empty->len > 0)
         report_note(report, "Samples that have no values (%u): %s.", empty->len, list);
 }

@@ -245,8 +245,7 @@ static void note_substages(const Sorter *sorter, const Design *design, Report *r
             !g_ptr_array_find_with_equal_func(substages, label, g_str_equal, nullptr))
             g_ptr_array_add(substages, (void *)label);
     }
-    g_autofree char *list =
-        text_list((const char **)substages->pdata, substages->len, LISTED_VALUES);
+    g_autofree char *list = text_list_of(substages, LISTED_VALUES);
     if (substages->len)
         report_note(report, "Substages count under their stage: %s.", list);
 }

@@ -33,7 +33,7 @@ static void note_empty_samples(const Matrix *matrix, const SampleSummary *sample
     for (size_t s = 0; s < matrix->sample_count; s++)
         if (samples[s].at_minimum == samples[s].present && samples[s].present != 1)
             g_ptr_array_add(empty, (void *)matrix->samples[s]);
-    g_autofree char *names = text_list((const char **)empty->pdata, empty->len, 10);
+    g_autofree char *names = text_list_of(empty, 10);
     if (empty->len)
         report_note(report,
                     "No gene is detected in sample%s %s. If that is a failed measurement, leave it "

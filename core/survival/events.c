@@ -58,7 +58,7 @@ static bool heading_is_ambiguous(const SheetColumn *column) {
 
 static bool refuse_values(const SheetColumn *column, const GPtrArray *values, const char *why,
                           GError **error) {
-    g_autofree char *list = text_list((const char **)values->pdata, values->len, LISTED_VALUES);
+    g_autofree char *list = text_list_of(values, LISTED_VALUES);
     return fail_field(error, "event_values",
                       "Column \"%s\" holds %s, and %s. List the values that mean an event in "
                       "`event_values`; any other then counts as censored.",
@@ -112,7 +112,7 @@ bool read_events(const Design *design, const SheetColumn *column, const char *co
         bool known = cell && g_ptr_array_find_with_equal_func(values, cell, g_str_equal, nullptr);
         events[p] = known ? is_listed(cell, (const char **)meant->pdata, meant->len) : NAN;
     }
-    g_autofree char *list = text_list((const char **)meant->pdata, meant->len, LISTED_VALUES);
+    g_autofree char *list = text_list_of(meant, LISTED_VALUES);
     report_note(report, "In column \"%s\", %s counts as an event.", column->name, list);
     return true;
 }

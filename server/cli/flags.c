@@ -24,10 +24,6 @@ static const Parameter other_study_flags[] = {
     {},
 };
 
-char *flag_as_typed(const char *name) {
-    return g_strdelimit(g_strconcat("--", name, nullptr), "_", '-');
-}
-
 static GArray *flags_new(void) {
     return g_array_new(TRUE, TRUE, sizeof(Parameter));
 }

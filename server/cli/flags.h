@@ -11,9 +11,6 @@ GArray *machine_flags(void);
 GArray *method_flags(const Method *method);
 extern const Parameter output_flags[];
 
-/* "--max-rows" for max_rows. The caller frees it. */
-char *flag_as_typed(const char *name);
-
 typedef struct {
     const Method *method;
     json_t *study;       /* checked, with paths as they were typed */

@@ -49,8 +49,7 @@ static json_t *file_record(const Service *service, const char *path, Task task, 
     g_autofree char *kept = S_ISFIFO(about.st_mode) ? nullptr : realpath(path, nullptr);
     g_autoptr(FILE) copy = nullptr;
     if (!kept) {
-        kept = g_build_filename(store_scratch_folder(service->store), "pipe-XXXXXX", nullptr);
-        if (!(copy = fdopen(g_mkstemp(kept), "wb"))) {
+        if (!(copy = folder_new_file(store_scratch_folder(service->store), &kept))) {
             fail_path(error, "keep a copy of", path);
             return nullptr;
         }

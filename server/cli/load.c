@@ -4,6 +4,7 @@
 #include "server/cli/earlier.h"
 #include "server/cli/inputs.h"
 #include "server/cli/output.h"
+#include "server/options.h"
 #include "server/store/datasets.h"
 
 typedef struct {
@@ -15,11 +16,6 @@ typedef struct {
 
 static bool names_jobs(const Parameter *parameter) {
     return parameter->type == PARAMETER_JOB || parameter->type == PARAMETER_JOBS;
-}
-
-/* A parameter's value as a list. nullptr past its end. */
-static json_t *item_of(json_t *value, size_t index) {
-    return json_is_array(value) ? json_array_get(value, index) : index == 0 ? value : nullptr;
 }
 
 static const json_t *study_of(const json_t *job) {

@@ -94,7 +94,7 @@ static const ResultTable *require_table(const json_t *job, const char *name, GEr
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     while ((table = method_table_at(method, names->len)))
         g_ptr_array_add(names, (void *)table->name);
-    g_autofree char *list = text_list((const char *const *)names->pdata, names->len, names->len);
+    g_autofree char *list = text_list_of(names, names->len);
     fail(error, ERROR_NOT_FOUND, "A %s job has no table \"%.80s\". It has %s.", method->name, name,
          list);
     return nullptr;

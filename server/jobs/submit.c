@@ -53,10 +53,8 @@ static bool check_references(const Run *run, GError **error) {
     json_t *value;
     json_object_foreach (run->parameters, name, value) {
         const Parameter *parameter = parameter_find(run->method->parameters, name);
-        size_t count = json_is_array(value) ? json_array_size(value) : 1;
-        for (size_t i = 0; i < count; i++) {
-            const char *text =
-                json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+        for (size_t i = 0; item_of(value, i); i++) {
+            const char *text = json_string_value(item_of(value, i));
             if (text && !check_reference(run, parameter, text, error))
                 return blame_reference(error, name);
         }

@@ -101,10 +101,12 @@ static bool plan_survival(Run *run, Estimate *estimate, GError **error) {
     g_auto(SurvivalInput) input = {.cohort = survival_cohort(run, error)};
     if (!input.cohort || (run_is_small(run) && !survival_input_read(run, &input, error)))
         return false;
+    g_autoptr(Run) job = nullptr;
+    if (run_has(run, "job") && !(job = run_open_earlier(run, run_text(run, "job"), error)))
+        return false;
     double patients = (double)input.cohort->outcomes.count;
     double genes = input.rows ? input.rows->len : fmin(patients, MOST_SURVIVAL_GENES);
-    *estimate =
-        input.findings ? rechoose_estimate(input.findings->job, SURVIVAL_FOLDS) : (Estimate){};
+    *estimate = job ? rechoose_estimate(job, SURVIVAL_FOLDS) : (Estimate){};
     estimate->seconds +=
         run_number(run, "permutations") * patients * (1e-5 + 1e-7 * fmin(genes, patients));
     estimate->bytes += sizeof(double) * patients * ((double)run->gene_count + 30 * genes);

@@ -24,7 +24,7 @@ Cohort *survival_cohort(Run *run, GError **error) {
 static bool check_signature(Run *run, const SurvivalInput *input, const GPtrArray *unknown,
                             size_t wanted, GError **error) {
     const char *field = input->findings ? "job" : "genes";
-    g_autofree char *list = text_list((const char **)unknown->pdata, unknown->len, EXAMPLES);
+    g_autofree char *list = text_list_of(unknown, EXAMPLES);
     if (input->rows->len == 0)
         return fail_field(error, field,
                           "No gene of the signature is in this data set. The signature has %s; the "

@@ -206,6 +206,34 @@ TEST(what_cannot_run_is_refused_at_once) {
         assert_problem(try_job(service, noise, cases[i][0], cases[i][1]), 422, cases[i][2]);
 }
 
+/* Past ten million cells, a job is planned without reading its input. */
+TEST(survival_in_a_large_study_is_estimated_with_the_choice_of_its_genes) {
+    TestService *service = *state;
+    json_t *job = run_job(service, upload_noise(service, 1, 1), "differential", "{'test': 'f'}");
+    const char *large =
+        simulate(service, "{'model': 'sig', 'gene_count': 10001, 'samples_per_stage': 500}");
+    const char *path = service_text(service, "/v1/datasets/%s/samples", large);
+    json_t *samples = json_at(assert_status(api_get(service, "%s", path), 200), "items");
+    g_autoptr(GString) sheet = g_string_new("sample\tos_months\tos_event\n");
+    for (size_t s = 0; s < json_array_size(samples); s++)
+        g_string_append_printf(sheet, "%s\t%zu\t1\n", text_at(json_array_get(samples, s), "name"),
+                               s + 1);
+    assert_status(api_call(service, (Call){"PUT", path, nullptr,
+                                           LIST(file_field(service, "samples", sheet->str))}),
+                  200);
+    const char *signatures[] = {"'genes': ['g1']",
+                                service_text(service, "'job': '%s'", text_at(job, "id"))};
+    double bytes[2];
+    for (int i = 0; i < 2; i++) {
+        Reply plan =
+            api_post(service, "/v1/jobs?dry_run=true",
+                     "{'dataset': '%s', 'method': 'survival', 'parameters': {%s, " OUTCOME "}}",
+                     large, signatures[i]);
+        bytes[i] = number_at(assert_status(plan, 200), "estimate.memory_bytes");
+    }
+    assert_true(bytes[1] >= bytes[0] + 400 * 60 * sizeof(double));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_usual_tests_find_kims_markers_within_patients),
@@ -216,6 +244,7 @@ int main(void) {
         cmocka_unit_test(stromal_genes_predict_survival_in_ohs_study),
         cmocka_unit_test(a_signature_carries_over_by_symbol),
         cmocka_unit_test(what_cannot_run_is_refused_at_once),
+        cmocka_unit_test(survival_in_a_large_study_is_estimated_with_the_choice_of_its_genes),
     };
     return cmocka_run_group_tests(tests, service_setup, service_teardown);
 }

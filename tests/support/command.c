@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -78,10 +77,6 @@ const char *upload_study(TestService *service) {
     for (int i = 0; i < 3; i++)
         form[i] = service_text(service, "%s=@%s/%s.tsv", form[i], service->folder, form[i]);
     return text_at(assert_status(api_upload(service, form), 201), "id");
-}
-
-static void die_with_parent([[maybe_unused]] void *context) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 Process start_run(TestService *service, const char *format, ...) {

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* A test that fails leaves no daemon behind. */
-static void die_with_parent([[maybe_unused]] void *context) {
+void die_with_parent([[maybe_unused]] void *context) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 

@@ -22,6 +22,8 @@ typedef struct {
 
 /* $ONCOSTAGE_PROGRAM, or the ordinary build. */
 const char *service_program(void);
+/* For g_spawn, so that a test that crashes leaves no child. */
+void die_with_parent(void *context);
 
 /* Starts the program on an empty folder. An entry of `options` such as "ONCOSTAGE_TOKEN=x"
  * goes into its environment. `options` may be nullptr. */
