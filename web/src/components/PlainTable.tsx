@@ -1,5 +1,8 @@
 import type { ComponentChildren } from "preact";
+import { setQuery } from "../address";
+import type { List } from "../api/types";
 import { Scrolling } from "./layout";
+import { Pager } from "./Pager";
 
 export interface PlainColumn<Item> {
   title: string;
@@ -38,5 +41,20 @@ export function PlainTable<Item>({ label, columns, items }: Props<Item>) {
         </tbody>
       </table>
     </Scrolling>
+  );
+}
+
+interface PagedProps<Item> extends Omit<Props<Item>, "items"> {
+  list: List<Item>;
+  /** The name under which the address holds the page's offset. */
+  setting: string;
+}
+
+export function PagedTable<Item>({ list, setting, ...table }: PagedProps<Item>) {
+  return (
+    <>
+      <PlainTable {...table} items={list.items} />
+      <Pager list={list} onChange={(offset) => setQuery({ [setting]: offset })} />
+    </>
   );
 }

@@ -32,30 +32,41 @@ export function ActionButton({ action, confirm: question, kind, label, children 
   );
 }
 
-interface DownloadsProps {
+/** A button for each file, by its text. */
+export function Downloads({
+  label,
+  files,
+}: {
+  label: string;
+  files: Record<string, () => unknown>;
+}) {
+  return (
+    <div class="downloads screen-only" role="group" aria-label={label}>
+      {Object.entries(files).map(([text, save]) => (
+        <ActionButton key={text} kind="quiet" label={`Download ${text}`} action={save}>
+          {text}
+        </ActionButton>
+      ))}
+    </div>
+  );
+}
+
+interface ExportsProps {
   path: string;
-  query?: Query;
+  query: Query;
   /** The file's name without its ending. */
   name: string;
   /** The values of `format=`, each with the button's text. */
   formats: Record<string, string>;
 }
 
-export function Downloads({ path, query, name, formats }: DownloadsProps) {
-  return (
-    <div class="downloads screen-only" role="group" aria-label="Download">
-      {Object.entries(formats).map(([format, text]) => (
-        <ActionButton
-          key={format}
-          kind="quiet"
-          label={`Download ${text}`}
-          action={() => download(withQuery(path, { ...query, format }), `${name}.${format}`)}
-        >
-          {text}
-        </ActionButton>
-      ))}
-    </div>
-  );
+/** Files that the server makes. */
+export function Exports({ path, query, name, formats }: ExportsProps) {
+  const files = Object.entries(formats).map(([format, text]) => {
+    const save = () => download(withQuery(path, { ...query, format }), `${name}.${format}`);
+    return [text, save] as const;
+  });
+  return <Downloads label="Download" files={Object.fromEntries(files)} />;
 }
 
 /** Text to take elsewhere. Browsers offer no clipboard to a page on plain HTTP. */

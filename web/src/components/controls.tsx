@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { setQuery } from "../address";
 
 export function Controls({ children }: { children: ComponentChildren }) {
   return <div class="controls screen-only">{children}</div>;
@@ -31,7 +32,9 @@ interface ControlProps {
   onChange: (value: string) => void;
 }
 
-export function Select({ label, value, options, onChange }: ControlProps & { options: Option[] }) {
+type SelectProps = ControlProps & { options: Option[] };
+
+export function Select({ label, value, options, onChange }: SelectProps) {
   return (
     <label class="control">
       <span>{label}</span>
@@ -44,6 +47,11 @@ export function Select({ label, value, options, onChange }: ControlProps & { opt
       </select>
     </label>
   );
+}
+
+/** A choice that the address holds, as `name`. */
+export function Setting({ name, ...select }: Omit<SelectProps, "onChange"> & { name: string }) {
+  return <Select {...select} onChange={(value) => setQuery({ [name]: value })} />;
 }
 
 const TYPING_PAUSE_MILLISECONDS = 300;

@@ -1,10 +1,9 @@
-import { link, setQuery, useQuery } from "../address";
+import { link, useQuery } from "../address";
 import { withQuery } from "../api/client";
 import { useApi } from "../api/hooks";
 import type { Dataset, List } from "../api/types";
 import { Loaded } from "../components/Loaded";
-import { Pager } from "../components/Pager";
-import { type PlainColumn, PlainTable } from "../components/PlainTable";
+import { PagedTable, type PlainColumn } from "../components/PlainTable";
 import { count, time } from "../format";
 
 const COLUMNS: PlainColumn<Dataset>[] = [
@@ -26,10 +25,7 @@ export function DatasetList() {
     <Loaded from={datasets}>
       {(list) =>
         list.total ? (
-          <>
-            <PlainTable label="Data sets" columns={COLUMNS} items={list.items} />
-            <Pager list={list} onChange={(offset) => setQuery({ datasets: offset })} />
-          </>
+          <PagedTable label="Data sets" columns={COLUMNS} list={list} setting="datasets" />
         ) : (
           <p class="placeholder">None yet. Upload a study, or open the example.</p>
         )

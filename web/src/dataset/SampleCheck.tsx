@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import { setQuery, useQuery } from "../address";
+import { useQuery } from "../address";
 import { both, useApi } from "../api/hooks";
 import type { Dataset, Sample } from "../api/types";
-import { Controls, Select } from "../components/controls";
+import { Controls, Setting } from "../components/controls";
 import { Loaded } from "../components/Loaded";
 import { CATEGORIES, FAINT, INK, MUTED, stageColors } from "../figures/colors";
 import { type Drawing, arranged, fitted, plot, stacked, textWidth } from "../figures/drawing";
@@ -198,19 +198,14 @@ function Figures({ dataset, overview, samples }: CheckProps) {
         title="Principal components"
         controls={
           <Controls>
-            <Select
+            <Setting
+              name="color"
               label="Colour by"
               value={column}
               options={dataset.stages.length ? [["", "the stages in order"], ...names] : names}
-              onChange={(color) => setQuery({ color })}
             />
             {shares.length > 2 && (
-              <Select
-                label="Components"
-                value={axes}
-                options={AXES}
-                onChange={(value) => setQuery({ axes: value })}
-              />
+              <Setting name="axes" label="Components" value={axes} options={AXES} />
             )}
           </Controls>
         }

@@ -1,6 +1,6 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ActionButton } from "../components/buttons";
+import { Downloads } from "../components/buttons";
 import { fileName, saveFile } from "../files";
 import type { Drawing } from "./drawing";
 import { type Grid, pngFile, svgFile, tsvFile } from "./export";
@@ -53,26 +53,15 @@ export function Figure({ title, caption, draw, data, controls, children }: Figur
   });
 
   const files = {
-    SVG: () => svgFile(draw(width())),
-    PNG: () => pngFile(draw(width())),
-    TSV: () => tsvFile(data()),
+    SVG: () => saveFile(`${name}.svg`, svgFile(draw(width()))),
+    PNG: async () => saveFile(`${name}.png`, await pngFile(draw(width()))),
+    TSV: () => saveFile(`${name}.tsv`, tsvFile(data())),
   };
   return (
     <figure class="card stack">
       <div class="spread">
         <h2>{title}</h2>
-        <div class="downloads screen-only" role="group" aria-label={`Download ${title}`}>
-          {Object.entries(files).map(([format, make]) => (
-            <ActionButton
-              key={format}
-              kind="quiet"
-              label={`Download ${format}`}
-              action={async () => saveFile(`${name}.${format.toLowerCase()}`, await make())}
-            >
-              {format}
-            </ActionButton>
-          ))}
-        </div>
+        <Downloads label={`Download ${title}`} files={files} />
       </div>
       {controls}
       <div ref={frame}>

@@ -1,10 +1,9 @@
-import { jobLink, setQuery, useQuery } from "../address";
+import { jobLink, useQuery } from "../address";
 import { withQuery } from "../api/client";
 import { useApi, useList } from "../api/hooks";
 import type { Dataset, Job, List } from "../api/types";
 import { Loaded } from "../components/Loaded";
-import { Pager } from "../components/Pager";
-import { type PlainColumn, PlainTable } from "../components/PlainTable";
+import { PagedTable, type PlainColumn } from "../components/PlainTable";
 import { count, listed, time } from "../format";
 import { findMethod, useMethods } from "../methods";
 import { viewOf } from "../views/registry";
@@ -26,9 +25,7 @@ export function JobList({ dataset }: { dataset?: string }) {
   const methods = useMethods();
   const jobs = useApi<List<Job>>(
     withQuery("jobs", { dataset, limit: 10, offset: useQuery().jobs }),
-    {
-      repeatWhile: (list) => list.items.some(isActive),
-    },
+    { repeatWhile: (list) => list.items.some(isActive) },
   );
   const datasets = useList<Dataset>(dataset ? null : "datasets");
   const methodOf = (job: Job) => findMethod(methods, job.method);
@@ -50,10 +47,7 @@ export function JobList({ dataset }: { dataset?: string }) {
     <Loaded from={jobs}>
       {(list) =>
         list.total ? (
-          <>
-            <PlainTable label="Jobs" columns={columns} items={list.items} />
-            <Pager list={list} onChange={(offset) => setQuery({ jobs: offset })} />
-          </>
+          <PagedTable label="Jobs" columns={columns} list={list} setting="jobs" />
         ) : (
           <p class="placeholder">Nothing has been run yet.</p>
         )

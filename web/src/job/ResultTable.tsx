@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { go } from "../address";
 import type { Query } from "../api/client";
 import type { Column, Job, Row, Table } from "../api/types";
-import { Downloads } from "../components/buttons";
+import { Exports } from "../components/buttons";
 import { Controls, Search, Select } from "../components/controls";
 import { Card, Scrolling } from "../components/layout";
 import { Loaded } from "../components/Loaded";
@@ -16,8 +16,8 @@ import { fileName } from "../files";
 import { cell, label } from "../format";
 import type { Result } from "../views/view";
 import { fdrOf } from "./describe";
+import { useTable, useTableSettings } from "./results";
 import { FilterChips, FilterForm, isNumeric } from "./TableFilters";
-import { useTable, useTableSettings } from "./useTable";
 
 export interface TableProps extends Result {
   table: string;
@@ -141,7 +141,7 @@ export function ResultTable(props: TableProps) {
       title={props.title ?? label(table.name)}
       help={columns ? undefined : table.help}
       actions={
-        <Downloads
+        <Exports
           path={`jobs/${job.id}/${table.name}`}
           query={query}
           name={fileName(dataset.name, method.name, table.name)}

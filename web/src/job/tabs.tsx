@@ -1,9 +1,9 @@
 // The tabs that every finished job has, after its method's own.
 
-import { setQuery, useQuery } from "../address";
+import { useQuery } from "../address";
 import { token } from "../api/token";
 import { Copyable } from "../components/buttons";
-import { Select } from "../components/controls";
+import { Setting } from "../components/controls";
 import { Card, Facts } from "../components/layout";
 import { Loaded } from "../components/Loaded";
 import { cell, duration, label, time } from "../format";
@@ -43,11 +43,11 @@ function Tables(result: Result) {
       pageSize={25}
       rowLink={viewOf(result.method).rowLinks?.[table.name]}
       controls={
-        <Select
+        <Setting
+          name="table"
           label="Table"
           value={table.name}
           options={tables.map(({ name }) => [name, label(name)])}
-          onChange={(name) => setQuery({ table: name })}
         />
       }
     />

@@ -6,8 +6,8 @@ import type { Query } from "../api/client";
 import type { Job, Row } from "../api/types";
 import { Loaded } from "../components/Loaded";
 import { WithFigure } from "../components/WithFigure";
+import { useTable } from "../job/results";
 import { ResultTable, type TableProps } from "../job/ResultTable";
-import { useTable } from "../job/useTable";
 
 export function geneLink(job: Job, row: Row, query?: Query): string {
   return jobLink(job, "genes", { ...query, gene: row.gene });

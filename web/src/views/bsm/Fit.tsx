@@ -7,7 +7,7 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { count } from "../../format";
 import { summaryNumber } from "../../job/describe";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import type { Result } from "../view";
 
 interface Trial {

@@ -1,6 +1,4 @@
 import * as Plot from "@observablehq/plot";
-import { withQuery } from "../../api/client";
-import { useApi } from "../../api/hooks";
 import type { Job, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { STATE_NAMES, statesOf } from "../../components/ProfileBadge";
@@ -12,6 +10,7 @@ import { legend } from "../../figures/legend";
 import { samplePoints, stageAxis, stripMarks } from "../../figures/strip";
 import { geneName, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
+import { useFigure } from "../../job/results";
 import { GeneBrowser } from "../genes";
 import type { Result } from "../view";
 import { bandMarks } from "./marks";
@@ -73,9 +72,7 @@ function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
 }
 
 function GenePlot({ job, row }: { job: Job; row: GeneRow }) {
-  const values = useApi<TestedValues>(
-    withQuery(`jobs/${job.id}/figures/values`, { gene: row.gene }),
-  );
+  const values = useFigure<TestedValues>(job, "values", { gene: row.gene });
   const loading = { ...values, data: values.data && { ...values.data, band: bandOf(job) } };
   const isSignificant = Math.min(row.q, row.switch_q) <= fdrOf(job);
   const remark = `${className(row.class)}${isSignificant ? "" : ", not significant"}`;

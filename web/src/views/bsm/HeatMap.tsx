@@ -1,13 +1,13 @@
-import { go, jobLink, setQuery, useQuery } from "../../address";
-import { withQuery } from "../../api/client";
-import { both, useApi } from "../../api/hooks";
-import { Controls, type Option, Select } from "../../components/controls";
+import { go, jobLink, useQuery } from "../../address";
+import { both } from "../../api/hooks";
+import { Controls, type Option, Setting } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
 import { describeProfile } from "../../components/ProfileBadge";
 import { Figure } from "../../figures/Figure";
 import { stageOfSamples } from "../../figures/samples";
 import { count } from "../../format";
+import { useFigure } from "../../job/results";
 import type { Result } from "../view";
 import { drawHeatMap, type HeatMapData } from "./heatMapDrawing";
 import { useProfiles } from "./Profiles";
@@ -22,15 +22,18 @@ const LIMITS: Option[] = [
 export function HeatMap({ job }: Result) {
   const selection = useSelection(job);
   const { profile = "", limit = "2500" } = useQuery();
-  const loading = useApi<Omit<HeatMapData, "band">>(
-    withQuery(`jobs/${job.id}/figures/heatmap`, { limit, ...selection.query, profile }),
-  );
+  const loading = useFigure<Omit<HeatMapData, "band">>(job, "heatmap", {
+    limit,
+    ...selection.query,
+    profile,
+  });
   const grouping = useProfiles(job, { ...selection.query, lines: 0 });
   const profiles = grouping.data?.profiles ?? [];
   const controls = (
     <Controls>
       {selection.control}
-      <Select
+      <Setting
+        name="profile"
         label="Profile"
         value={profile}
         options={[
@@ -42,14 +45,8 @@ export function HeatMap({ job }: Result) {
               `${describeProfile(one.profile)} (${count(one.count)})`,
             ]),
         ]}
-        onChange={(value) => setQuery({ profile: value })}
       />
-      <Select
-        label="Show"
-        value={limit}
-        options={LIMITS}
-        onChange={(value) => setQuery({ limit: value })}
-      />
+      <Setting name="limit" label="Show" value={limit} options={LIMITS} />
     </Controls>
   );
   return (

@@ -1,9 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import { go, jobLink, setQuery, useQuery } from "../../address";
-import { type Query, withQuery } from "../../api/client";
-import { useApi } from "../../api/hooks";
+import { go, jobLink, useQuery } from "../../address";
+import type { Query } from "../../api/client";
 import type { Job, Stage } from "../../api/types";
-import { Controls, Select } from "../../components/controls";
+import { Controls, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { describeProfile, STATE_NAMES, statesOf } from "../../components/ProfileBadge";
 import { FAINT, INK, MUTED } from "../../figures/colors";
@@ -11,6 +10,7 @@ import { flowed, heading, plot, stacked } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
 import { stageAxis } from "../../figures/strip";
 import { count, counted, geneName } from "../../format";
+import { useFigure } from "../../job/results";
 import type { Result } from "../view";
 import { bandMarks } from "./marks";
 import * as bsm from "./selection";
@@ -35,7 +35,7 @@ const MOST_PANELS = 100;
 const MARGINS = { marginLeft: 64, marginRight: 8 };
 
 export function useProfiles(job: Job, query: Query) {
-  return useApi<ProfileData>(withQuery(`jobs/${job.id}/figures/profiles`, query));
+  return useFigure<ProfileData>(job, "profiles", query);
 }
 
 function drawPanel(width: number, stages: Stage[], band: bsm.Band, profile: Profile) {
@@ -132,14 +132,14 @@ export function Profiles({ job }: Result) {
             controls={
               <Controls>
                 {selection.control}
-                <Select
+                <Setting
+                  name="panels"
                   label="Show"
                   value={String(panels)}
                   options={[FEW_PANELS, 24, MOST_PANELS].map((n) => [
                     String(n),
                     `the ${n} largest`,
                   ])}
-                  onChange={(value) => setQuery({ panels: value })}
                 />
               </Controls>
             }

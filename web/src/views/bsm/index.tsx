@@ -12,7 +12,7 @@ import {
   mergingAdvice,
   NothingFound,
 } from "../../job/Headline";
-import { useTable } from "../../job/useTable";
+import { useTable } from "../../job/results";
 import { geneLink } from "../genes";
 import type { MethodView, Result } from "../view";
 import { Fit } from "./Fit";

@@ -6,7 +6,7 @@ import { shadedGrid } from "../../figures/grid";
 import { shareBars } from "../../figures/rows";
 import { count } from "../../format";
 import { summaryNumber } from "../../job/describe";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import type { Result } from "../view";
 
 interface Confusion {

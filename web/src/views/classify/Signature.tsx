@@ -9,8 +9,8 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { rowChart, rowNumber } from "../../figures/rows";
 import { counted, geneName, percent } from "../../format";
+import { useTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
-import { useTable } from "../../job/useTable";
 import { geneLink } from "../genes";
 import type { Result } from "../view";
 

@@ -1,6 +1,4 @@
 import * as Plot from "@observablehq/plot";
-import { withQuery } from "../../api/client";
-import { useApi } from "../../api/hooks";
 import type { Job, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { FAINT, stageColors } from "../../figures/colors";
@@ -9,6 +7,7 @@ import { Figure } from "../../figures/Figure";
 import { type SamplePoint, samplePoints, stageAxis, stripMarks } from "../../figures/strip";
 import { geneName, number } from "../../format";
 import { fdrOf } from "../../job/describe";
+import { useFigure } from "../../job/results";
 import { GeneBrowser } from "../genes";
 import type { Result } from "../view";
 
@@ -40,9 +39,7 @@ function drawGene(width: number, data: TestedValues) {
 }
 
 function GenePlot({ job, row }: { job: Job; row: TestedGene }) {
-  const values = useApi<TestedValues>(
-    withQuery(`jobs/${job.id}/figures/values`, { gene: row.gene }),
-  );
+  const values = useFigure<TestedValues>(job, "values", { gene: row.gene });
   const remark = `q = ${number(row.q)}${row.q <= fdrOf(job) ? "" : ", not significant"}`;
   const id = geneName(row) === row.gene ? "" : `Row ${row.gene}. `;
   return (

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
-import { go, setQuery, useQuery } from "../../address";
+import { go, useQuery } from "../../address";
 import type { Job } from "../../api/types";
-import { Controls, Select } from "../../components/controls";
+import { Controls, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { COOL, FAINT, GREY, MUTED, WARM } from "../../figures/colors";
 import { onPick, plot, stacked, textWidth } from "../../figures/drawing";
@@ -10,7 +10,7 @@ import { Figure } from "../../figures/Figure";
 import { type Key, legend } from "../../figures/legend";
 import { count, counted, geneName, number, sentences, shortened } from "../../format";
 import { analysisName, fdrOf, stageNames } from "../../job/describe";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import { geneLink } from "../genes";
 import type { Result } from "../view";
 import type { TestedGene } from "./Genes";
@@ -114,11 +114,11 @@ export function Volcano({ job }: Result) {
   const genes = useWholeTable<TestedGene>(job, "genes", { max_q: 1 });
   const controls = (byStatistic: boolean) => (
     <Controls>
-      <Select
+      <Setting
+        name="height"
         label="Height"
         value={byStatistic ? "statistic" : "p"}
         options={[["p", "p-value"], "statistic"]}
-        onChange={(value) => setQuery({ height: value })}
       />
     </Controls>
   );

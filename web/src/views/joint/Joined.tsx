@@ -1,20 +1,19 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { setQuery, useQuery } from "../../address";
+import { useQuery } from "../../address";
 import { both } from "../../api/hooks";
 import type { Dataset, Job } from "../../api/types";
 import { ActionButton } from "../../components/buttons";
 import { Controls } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
-import { Pager } from "../../components/Pager";
-import { type PlainColumn, PlainTable } from "../../components/PlainTable";
+import { PagedTable, type PlainColumn } from "../../components/PlainTable";
 import { ProfileBadge } from "../../components/ProfileBadge";
 import { gridOf, tsvFile } from "../../figures/export";
 import { fileName, saveFile } from "../../files";
 import { count, counted, geneName, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
-import { useTable, useWholeTable } from "../../job/useTable";
+import { useTable, useWholeTable } from "../../job/results";
 import { Best } from "../Best";
 import { CLASS_CAUTION } from "../bsm/selection";
 import { geneLink } from "../genes";
@@ -75,6 +74,8 @@ function finding({ bsm, pairJob }: Jobs, switches: number, rewired: number, shar
 function BothTable({ bsm, pairJob, dataset, rows }: Jobs & { rows: Both[] }) {
   const offset = Number(useQuery().offset ?? 0);
   const items = rows.slice(offset, offset + PAGE_SIZE);
+  const list = { items, total: rows.length, limit: PAGE_SIZE, offset };
+  const title = "Genes that both switch and rewire";
   const columns: PlainColumn<Both>[] = [
     { title: "Gene", cell: (row) => <a href={geneLink(bsm, row)}>{geneName(row)}</a> },
     { title: "Row", cell: (row) => row.gene },
@@ -94,7 +95,7 @@ function BothTable({ bsm, pairJob, dataset, rows }: Jobs & { rows: Both[] }) {
     saveFile(`${fileName(dataset.name, "switch and rewire")}.tsv`, tsvFile(gridOf(rows)));
   return (
     <Card
-      title="Genes that both switch and rewire"
+      title={title}
       help="Those with the most significant pairs first. A gene that switches off is left with noise, which by itself can end its correlations."
       actions={
         <div class="downloads screen-only">
@@ -104,11 +105,7 @@ function BothTable({ bsm, pairJob, dataset, rows }: Jobs & { rows: Both[] }) {
         </div>
       }
     >
-      <PlainTable label="Genes that both switch and rewire" columns={columns} items={items} />
-      <Pager
-        list={{ items, total: rows.length, limit: PAGE_SIZE, offset }}
-        onChange={(next) => setQuery({ offset: next })}
-      />
+      <PagedTable label={title} columns={columns} list={list} setting="offset" />
     </Card>
   );
 }

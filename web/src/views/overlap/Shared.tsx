@@ -5,7 +5,7 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { type GridCell, shadedGrid } from "../../figures/grid";
 import { count, number, sentences } from "../../format";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import type { Result } from "../view";
 import { beyondChance, inUnit, listName, type NamedList, type Overlap } from "./lists";
 

@@ -7,8 +7,8 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { barLabels, namesMargin, rowChart, rowNumber } from "../../figures/rows";
 import { compact, count } from "../../format";
+import { useTable, useTableSettings, useWholeTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
-import { useTable, useTableSettings, useWholeTable } from "../../job/useTable";
 import type { Result } from "../view";
 import { inUnit, listName, type NamedList } from "./lists";
 

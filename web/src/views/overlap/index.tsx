@@ -4,7 +4,7 @@ import { Loaded } from "../../components/Loaded";
 import { count, counted, number } from "../../format";
 import { summaryNumber } from "../../job/describe";
 import { Headline } from "../../job/Headline";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import type { MethodView, Result } from "../view";
 import { beyondChance, inUnit, listName, type Overlap } from "./lists";
 import { Shared } from "./Shared";

@@ -12,7 +12,7 @@ import { Figure } from "../../figures/Figure";
 import { legend } from "../../figures/legend";
 import { count, counted, geneName, number } from "../../format";
 import { stageNames } from "../../job/describe";
-import { useTable } from "../../job/useTable";
+import { useTable } from "../../job/results";
 import type { Result } from "../view";
 import { type Direction, DIRECTION_COLORS, type Pair } from "./pair";
 

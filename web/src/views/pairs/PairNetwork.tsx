@@ -3,8 +3,8 @@ import { useContext, useMemo } from "preact/hooks";
 import { go, jobLink, setQuery, useQuery } from "../../address";
 import type { Query } from "../../api/client";
 import type { Job, Row } from "../../api/types";
-import { Downloads } from "../../components/buttons";
-import { Controls, Search, Select } from "../../components/controls";
+import { Exports } from "../../components/buttons";
+import { Controls, Search, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { INK } from "../../figures/colors";
 import { gridOf } from "../../figures/export";
@@ -14,8 +14,8 @@ import type { Graph } from "../../figures/graphLayout";
 import { Network } from "../../figures/Network";
 import { fileName } from "../../files";
 import { count, counted, sentences, shortened } from "../../format";
+import { useTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
-import { useTable } from "../../job/useTable";
 import { Best } from "../Best";
 import type { Result } from "../view";
 import * as pairs from "./pair";
@@ -89,7 +89,7 @@ export function PairGraph({ job, found, caption, coloring, controls, files, ...f
         <div class="spread">
           {controls ?? <span />}
           {files && (
-            <Downloads
+            <Exports
               path={`jobs/${files.job.id}/network`}
               query={files.query}
               name={name}
@@ -128,11 +128,11 @@ export function PairNetwork(result: Result) {
     <Controls>
       <Search label="Around the gene" value={gene} onChange={(text) => setQuery({ gene: text })} />
       {columns?.some(({ name }) => name === "direction") && (
-        <Select
+        <Setting
+          name="direction"
           label="Direction"
           value={direction}
           options={[["", "both"], "gain", "loss"]}
-          onChange={(value) => setQuery({ direction: value })}
         />
       )}
       <Best value={limit} limits={NETWORK_LIMITS} />

@@ -1,7 +1,5 @@
 import * as Plot from "@observablehq/plot";
 import { jobLink, useQuery } from "../../address";
-import { withQuery } from "../../api/client";
-import { useApi } from "../../api/hooks";
 import type { Job, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { WithFigure } from "../../components/WithFigure";
@@ -11,8 +9,8 @@ import { Figure } from "../../figures/Figure";
 import { stageOfSamples } from "../../figures/samples";
 import { compact, number } from "../../format";
 import { fdrOf } from "../../job/describe";
+import { useFigure, useTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
-import { useTable } from "../../job/useTable";
 import type { Result } from "../view";
 import { distinctNames, genesOf, type Pair, pairLink, pairName } from "./pair";
 
@@ -93,9 +91,10 @@ function changeOf(job: Job, pair: Pair): string {
 }
 
 function PairPlot({ job, pair }: { job: Job; pair: Pair }) {
-  const loading = useApi<TestedValues>(
-    withQuery(`jobs/${job.id}/figures/values`, { gene: pair.gene_a, partner: pair.gene_b }),
-  );
+  const loading = useFigure<TestedValues>(job, "values", {
+    gene: pair.gene_a,
+    partner: pair.gene_b,
+  });
   const isSignificant = pair.q <= fdrOf(job);
   const genes = genesOf(pair);
   return (

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { go } from "../../address";
-import { both, useApi } from "../../api/hooks";
+import { both } from "../../api/hooks";
 import type { Job } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { FAINT, GREY, MUTED } from "../../figures/colors";
@@ -9,7 +9,7 @@ import { Figure } from "../../figures/Figure";
 import { legend } from "../../figures/legend";
 import { count, counted } from "../../format";
 import { stageNames } from "../../job/describe";
-import { useTable } from "../../job/useTable";
+import { useFigure, useTable } from "../../job/results";
 import type { Result } from "../view";
 import * as pairs from "./pair";
 
@@ -69,7 +69,7 @@ function drawShifts(width: number, job: Job, found: pairs.Pair[], background: Ba
 export function Shifts({ job }: Result) {
   const loading = both(
     useTable<pairs.Pair>(job, "pairs", pairs.bestPairs(job, MOST_PAIRS)),
-    useApi<Background>(`jobs/${job.id}/figures/background`),
+    useFigure<Background>(job, "background"),
   );
   return (
     <Loaded from={loading}>

@@ -5,7 +5,7 @@ import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { counted, number } from "../../format";
 import { summaryNumber } from "../../job/describe";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import type { Result } from "../view";
 import { ALL_ZERO, drawShapes, isSymmetric, PS_HELP, type Shape } from "./shapes";
 

@@ -1,8 +1,7 @@
-import { setQuery, useQuery } from "../../address";
-import { withQuery } from "../../api/client";
-import { useApi, useList } from "../../api/hooks";
+import { useQuery } from "../../address";
+import { useList } from "../../api/hooks";
 import type { GeneSets, Job } from "../../api/types";
-import { Controls, type Option, Select } from "../../components/controls";
+import { Controls, type Option, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { ACCENT, GREY, INK } from "../../figures/colors";
 import { Figure } from "../../figures/Figure";
@@ -10,6 +9,7 @@ import { count, counted, number } from "../../format";
 import { analysisName } from "../../job/describe";
 import { rivalLink } from "../../job/NextSteps";
 import { isPairJob, jobOption } from "../../job/others";
+import { useFigure } from "../../job/results";
 import { findMethod, useMethods } from "../../methods";
 import { SourceJob } from "../SourceJob";
 import type { Result } from "../view";
@@ -57,17 +57,18 @@ function Comparison({ job, own, jobs, collections }: Props) {
     rivals.find(({ method }) => method === "ecf") ??
     rivals[0];
   const sets = collections.find(({ id }) => id === query.sets);
-  const loading = useApi<{ groups: Group[] }>(
-    withQuery(`jobs/${job.id}/figures/progression`, { rival: rival?.id, gene_sets: sets?.id }),
-  );
+  const loading = useFigure<{ groups: Group[] }>(job, "progression", {
+    rival: rival?.id,
+    gene_sets: sets?.id,
+  });
   const controls = (
     <Controls>
       {rival ? (
-        <Select
+        <Setting
+          name="rival"
           label="Beside"
           value={rival.id}
           options={rivals.map((one) => jobOption(one))}
-          onChange={(id) => setQuery({ rival: id })}
         />
       ) : (
         <a
@@ -77,14 +78,14 @@ function Comparison({ job, own, jobs, collections }: Props) {
           Run ECF, to compare with
         </a>
       )}
-      <Select
+      <Setting
+        name="sets"
         label="Pairs"
         value={sets?.id ?? ""}
         options={[
           ["", "all"],
           ...collections.map(({ id, name }): Option => [id, `that share a set of ${name}`]),
         ]}
-        onChange={(id) => setQuery({ sets: id })}
       />
     </Controls>
   );

@@ -8,7 +8,7 @@ import { gridOf } from "../../figures/export";
 import type { Graph } from "../../figures/graphLayout";
 import { Network } from "../../figures/Network";
 import { counted, number, shortened } from "../../format";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import { Best } from "../Best";
 import type { Result } from "../view";
 import { groupName } from "./DotPlot";

@@ -1,11 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import { useEffect, useRef } from "preact/hooks";
-import { go, jobLink, setQuery, useQuery } from "../../address";
+import { go, jobLink, useQuery } from "../../address";
 import type { Query } from "../../api/client";
 import { both } from "../../api/hooks";
 import type { Job, Row } from "../../api/types";
 import { Copyable } from "../../components/buttons";
-import { Controls, Select } from "../../components/controls";
+import { Controls, Setting } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
 import { describeProfile } from "../../components/ProfileBadge";
@@ -17,8 +17,8 @@ import { ramp } from "../../figures/legend";
 import { namesMargin, rowChart, rowNumber } from "../../figures/rows";
 import { count, counted, number } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
+import { useTable, useWholeTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
-import { useTable, useWholeTable } from "../../job/useTable";
 import { Best } from "../Best";
 import { className } from "../bsm/selection";
 import type { Result } from "../view";
@@ -188,7 +188,8 @@ export function DotPlot(result: Result) {
           const controls = (
             <Controls>
               {isGrouped && (
-                <Select
+                <Setting
+                  name="group"
                   label="Group"
                   value={group}
                   options={[
@@ -198,7 +199,6 @@ export function DotPlot(result: Result) {
                       `${groupName(one.group)} (${counted(one.size, "gene")})`,
                     ]),
                   ]}
-                  onChange={(value) => setQuery({ group: value })}
                 />
               )}
               {!isEmpty && <Best value={limit} limits={[10, 20, 40, 80]} />}

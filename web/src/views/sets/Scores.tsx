@@ -11,7 +11,7 @@ import { legend } from "../../figures/legend";
 import { barLabels, namesMargin, rowChart, rowNumber, shareBars } from "../../figures/rows";
 import { count, counted, number } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
-import { useTable } from "../../job/useTable";
+import { useTable } from "../../job/results";
 import { Best } from "../Best";
 import type { Result } from "../view";
 import { setLabel } from "./names";

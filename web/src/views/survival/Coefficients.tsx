@@ -9,8 +9,8 @@ import { type Key, legend } from "../../figures/legend";
 import { rowChart, rowNumber } from "../../figures/rows";
 import { counted, geneName, number } from "../../format";
 import { summaryNumber } from "../../job/describe";
+import { useWholeTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
-import { useWholeTable } from "../../job/useTable";
 import type { Result } from "../view";
 import { predicts } from "./measures";
 

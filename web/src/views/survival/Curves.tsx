@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
-import { setQuery, useQuery } from "../../address";
+import { useQuery } from "../../address";
 import type { Job } from "../../api/types";
-import { Controls, Select } from "../../components/controls";
+import { Controls, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { COOL, FAINT, WARM } from "../../figures/colors";
 import { heading, plot, stacked } from "../../figures/drawing";
@@ -10,7 +10,7 @@ import { Figure } from "../../figures/Figure";
 import { type Key, legend } from "../../figures/legend";
 import { rowChart } from "../../figures/rows";
 import { count, counted, listed, number, percent, sentences } from "../../format";
-import { useWholeTable } from "../../job/useTable";
+import { useWholeTable } from "../../job/results";
 import type { Result } from "../view";
 import { covariatesOf, hazardText, predicts, pText } from "./measures";
 
@@ -144,11 +144,11 @@ export function Curves({ job }: Result) {
           title="Kaplan–Meier curves"
           controls={
             <Controls>
-              <Select
+              <Setting
+                name="limits"
                 label="Confidence limits"
                 value={limits}
                 options={["shown", "hidden"]}
-                onChange={(value) => setQuery({ limits: value })}
               />
             </Controls>
           }

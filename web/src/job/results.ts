@@ -1,3 +1,5 @@
+// Loading what a job has found.
+
 import { setQuery, useQuery } from "../address";
 import { type Query, withQuery } from "../api/client";
 import { useApi, useList } from "../api/hooks";
@@ -11,6 +13,11 @@ export function useTable<Item = Row>(job: Job, table: string, query?: Query) {
 /** All rows that match. For tables that have at most one row for each gene or sample. */
 export function useWholeTable<Item = Row>(job: Job, table: string, query?: Query) {
   return useList<Item>(`jobs/${job.id}/${table}`, query);
+}
+
+/** The reply of one of the figure endpoints. */
+export function useFigure<Data>(job: Job, name: string, query?: Query) {
+  return useApi<Data>(withQuery(`jobs/${job.id}/figures/${name}`, query));
 }
 
 /** A table's search, filters, order and page. The address holds them as "TABLE.SETTING". */
