@@ -55,7 +55,7 @@ function App() {
     location.reload();
   }
   return (
-    <AddressContext.Provider value={address}>
+    <AddressContext value={address}>
       <header class="banner">
         <a href="#/" class="brand">
           <img src="icon.svg" alt="" width="26" height="26" />
@@ -74,15 +74,15 @@ function App() {
       <main ref={main} tabIndex={-1}>
         <Loaded from={methods}>
           {({ items }) => (
-            <MethodsContext.Provider value={items}>
+            <MethodsContext value={items}>
               <Page key={page} path={address.path} />
-            </MethodsContext.Provider>
+            </MethodsContext>
           )}
         </Loaded>
       </main>
       <TokenPrompt />
       <Tooltip />
-    </AddressContext.Provider>
+    </AddressContext>
   );
 }
 

@@ -4,8 +4,8 @@ import { both, useApi } from "../api/hooks";
 import type { Dataset, Sample } from "../api/types";
 import { Controls, Setting } from "../components/controls";
 import { Loaded } from "../components/Loaded";
-import { CATEGORIES, FAINT, INK, MUTED, stageColors } from "../figures/colors";
-import { type Drawing, arranged, fitted, plot, stacked, textWidth } from "../figures/drawing";
+import { CATEGORIES, colorScale, FAINT, INK, MUTED, stageColors } from "../figures/colors";
+import { arranged, type Drawing, fitted, plot, stacked, widest } from "../figures/drawing";
 import { Figure } from "../figures/Figure";
 import { type Key, legend, ramp } from "../figures/legend";
 import { cell, compact, counted, number, percent } from "../format";
@@ -44,8 +44,7 @@ function coloring(title: string, groups: string[], colors = CATEGORIES): Colorin
   const numbers = groups.map(Number);
   if (groups.length > colors.length && numbers.every(Number.isFinite)) {
     const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
-    const scale = Plot.scale({ color: { type: "linear", scheme: "cividis", domain: [low, high] } });
-    const colorOf = (value: number) => scale.apply(value) as string;
+    const colorOf = colorScale({ scheme: "cividis", domain: [low, high] });
     const part = () =>
       ramp(title, (share) => colorOf(low + share * (high - low)), [number(low), number(high)]);
     return {
@@ -113,7 +112,6 @@ function drawComponents(width: number, points: Point[], shares: number[], axes: 
     marginLeft: 72,
     x: x?.scale,
     y: y?.scale,
-    color: { type: "identity" },
     marks: [
       Plot.frame({ stroke: FAINT }),
       Plot.dot(points, {
@@ -149,8 +147,8 @@ function valueAxis(points: Point[]): Plot.ScaleOptions {
 
 function drawBoxes(width: number, points: Point[]) {
   const step = (width - 72) / points.length;
-  const nameWidth =
-    step < 10 ? 0 : Math.min(130, Math.max(...points.map((p) => textWidth(p.name))));
+  const names = points.map((point) => point.name);
+  const nameWidth = step < 10 ? 0 : widest(names, 130);
   const whisker = { x: "name", stroke: MUTED, strokeWidth: Math.min(0.8, step / 4) };
   const title = (point: Point) =>
     `${tipOf(point)}\nmedian ${cell(point.median)}, ${percent(point.missing_share)} missing`;
@@ -158,9 +156,8 @@ function drawBoxes(width: number, points: Point[]) {
     width,
     height: 290 + nameWidth,
     marginBottom: 30 + nameWidth,
-    x: { domain: points.map((point) => point.name), padding: step > 4 ? 0.25 : 0, round: false },
+    x: { domain: names, padding: step > 4 ? 0.25 : 0, round: false },
     y: valueAxis(points),
-    color: { type: "identity" },
     marks: [
       Plot.axisX({
         label: null,

@@ -28,13 +28,18 @@ export const CATEGORIES = [
   "#b8ad1f",
 ];
 
-const viridis = Plot.scale({ color: { type: "linear", scheme: "viridis", domain: [0, 1] } });
+/** A continuous scale, by default linear from 0 to 1. */
+export function colorScale(options: Plot.ScaleOptions): (value: number) => string {
+  const scale = Plot.scale({ color: { type: "linear", domain: [0, 1], ...options } });
+  return (value) => scale.apply(value) as string;
+}
+
+const viridis = colorScale({ scheme: "viridis" });
 
 /** From dark for the earliest stage to light for the latest. */
 export function stageColors(count: number): string[] {
   const last = Math.min(0.86, 0.46 + 0.14 * count);
-  return Array.from(
-    { length: count },
-    (_, index) => viridis.apply(0.1 + ((last - 0.1) * index) / Math.max(1, count - 1)) as string,
+  return Array.from({ length: count }, (_, index) =>
+    viridis(0.1 + ((last - 0.1) * index) / Math.max(1, count - 1)),
   );
 }

@@ -42,6 +42,7 @@ export function plot(options: Plot.PlotOptions): Drawing {
     marginRight: 16,
     marginBottom: 44,
     marginLeft: 56,
+    color: { type: "identity" },
     ...options,
     x: options.x && { ...axis, ...options.x },
     y: options.y && { ...axis, ...options.y },
@@ -114,6 +115,11 @@ export function textWidth(text: string, weight = "normal"): number {
   if (!ruler) return text.length * FONT_SIZE;
   ruler.font = `${weight} ${FONT_SIZE}px ${FONT}`;
   return Math.ceil(ruler.measureText(text).width);
+}
+
+/** The width of the widest text, or `most` if that is less. */
+export function widest(texts: string[], most = Infinity): number {
+  return Math.min(most, Math.max(0, ...texts.map((text) => textWidth(text))));
 }
 
 /** The text, cut short where it is wider than `width`. */

@@ -1,5 +1,6 @@
 // Places a graph's nodes, and decides which of them have room for a label.
 
+import { sum } from "d3-array";
 import * as force from "d3-force";
 import { textWidth } from "./drawing";
 
@@ -35,9 +36,12 @@ export type PlacedNode = GraphNode & { x: number; y: number };
 export const LABEL_SIZE = 11;
 const LABEL_GAP = 3;
 
+/** `textWidth` measures a larger type than the labels'. */
+const halfWidth = (label: string) => textWidth(label) * 0.46;
+
 /** The rectangle of a node's label, which stands above it. */
 export function labelBox({ label, x, y, radius }: PlacedNode) {
-  const half = textWidth(label) * 0.46;
+  const half = halfWidth(label);
   const bottom = y - radius - 1;
   return { left: x - half, right: x + half, top: bottom - LABEL_SIZE, bottom };
 }
@@ -66,12 +70,11 @@ function componentsOf(nodes: PlacedNode[], edges: GraphEdge[]): Component[] {
   for (const { source, target } of edges) {
     if (rootOf(source) !== rootOf(target)) parents.set(rootOf(target), rootOf(source));
   }
-  const components = new Map(
-    nodes.map(({ id }): [string, Component] => [rootOf(id), { nodes: [], edges: [] }]),
-  );
-  for (const node of nodes) components.get(rootOf(node.id))?.nodes.push(node);
-  for (const edge of edges) components.get(rootOf(edge.source))?.edges.push(edge);
-  return [...components.values()];
+  const edgesOf = Map.groupBy(edges, ({ source }) => rootOf(source));
+  return [...Map.groupBy(nodes, ({ id }) => rootOf(id))].map(([root, own]) => ({
+    nodes: own,
+    edges: edgesOf.get(root) ?? [],
+  }));
 }
 
 function arrange({ nodes, edges }: Component, edgeLength: number) {
@@ -80,10 +83,7 @@ function arrange({ nodes, edges }: Component, edgeLength: number) {
     .id((node) => node.id)
     .distance(({ stretch = 1 }) => stretch * edgeLength);
   const room = (node: PlacedNode) =>
-    Math.max(
-      node.radius + 6,
-      node.label ? Math.max(17, textWidth(node.label) * 0.46 + LABEL_GAP) : 0,
-    );
+    Math.max(node.radius + 6, node.label ? Math.max(17, halfWidth(node.label) + LABEL_GAP) : 0);
   const ticks = nodes.length > 400 ? 40 : 80;
   // Nodes get their size only once they have passed each other, or the graph stays tangled.
   const simulation = force
@@ -121,17 +121,13 @@ function pack(components: Component[]) {
   const boxes = components
     .map(({ nodes }) => ({ nodes, ...boundsOf(nodes, 12) }))
     .sort((a, b) => b.width - a.width);
-  const area = boxes.reduce((sum, box) => sum + box.width * box.height, 0);
+  const area = sum(boxes, (box) => box.width * box.height);
   const height = Math.max(Math.sqrt(area * 0.7), ...boxes.map((box) => box.height));
   const columns: { left: number; width: number; used: number }[] = [];
   for (const box of boxes) {
     let column = columns.find(({ used }) => used + box.height <= height);
     if (!column) {
-      column = {
-        left: columns.reduce((sum, { width }) => sum + width, 0),
-        width: box.width,
-        used: 0,
-      };
+      column = { left: sum(columns, ({ width }) => width), width: box.width, used: 0 };
       columns.push(column);
     }
     for (const node of box.nodes) {

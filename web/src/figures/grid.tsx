@@ -1,7 +1,7 @@
 // A table of shaded cells, such as a confusion matrix.
 
 import { ACCENT, FAINT, INK } from "./colors";
-import { drawing, fitted, textWidth } from "./drawing";
+import { drawing, fitted, textWidth, widest } from "./drawing";
 import { namesMargin } from "./rows";
 
 export interface GridCell {
@@ -30,7 +30,7 @@ export function shadedGrid(
   const left = title + namesMargin(names, width / 2);
   const step = Math.min(WIDEST_CELL, Math.floor((width - left) / names.length));
   const slants = names.some((name) => textWidth(name) > step - 4);
-  const longest = Math.min(140, Math.max(...names.map((name) => textWidth(name))));
+  const longest = widest(names, 140);
   const top = title + 22 + (slants ? Math.ceil(longest * 0.64) : 0);
   const [across, down] = [step * names.length, ROW_HEIGHT * names.length];
   return drawing(

@@ -3,13 +3,11 @@
 import * as Plot from "@observablehq/plot";
 import { percent } from "../format";
 import { MUTED } from "./colors";
-import { fitted, plot, textWidth } from "./drawing";
+import { fitted, plot, widest } from "./drawing";
 
 /** The left margin that `names` need, within a share of the figure's `width`. */
 export function namesMargin(names: string[], width: number): number {
-  return (
-    Math.min(Math.floor(width * 0.45), Math.max(40, ...names.map((name) => textWidth(name)))) + 10
-  );
+  return Math.min(Math.floor(width * 0.45), Math.max(40, widest(names))) + 10;
 }
 
 /** For a mark's `y`. Rows go by number, as two may have one name. */
@@ -67,7 +65,6 @@ export function shareBars(
       marginRight: 56,
       rowHeight: 32,
       x: { label, domain: most ? [0, most] : undefined, ticks: 5, tickFormat: percent },
-      color: { type: "identity" },
       marks: [
         Plot.barX(bars, { x: "share", y: rowNumber, fill: "color" }),
         barLabels(

@@ -1,6 +1,7 @@
 // One gene's samples, side by side in their stages.
 
 import * as Plot from "@observablehq/plot";
+import { mean } from "d3-array";
 import type { Stage, TestedValues } from "../api/types";
 import { number } from "../format";
 import { INK } from "./colors";
@@ -41,11 +42,11 @@ const spread = (rank: number) => 0.56 * (((0.5 + rank * 0.618034) % 1) - 0.5);
 
 /** A dot for each sample and a bar at each stage's mean, along `stageAxis`. */
 export function stripMarks(points: SamplePoint[], look: Plot.DotOptions) {
-  const means = [...new Set(points.map(({ place }) => place))].map((place) => {
-    const own = points.filter((point) => point.place === place);
-    const mean = own.reduce((sum, point) => sum + point.value, 0) / own.length;
-    return { mean, left: place - 0.36, right: place + 0.36 };
-  });
+  const means = [...Map.groupBy(points, ({ place }) => place)].map(([place, own]) => ({
+    mean: mean(own, ({ value }) => value),
+    left: place - 0.36,
+    right: place + 0.36,
+  }));
   return [
     Plot.dot(
       points.toSorted((a, b) => a.place - b.place || a.value - b.value),

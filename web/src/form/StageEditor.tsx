@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { TargetedDragEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SheetColumn, StageRequest, StageRule } from "../api/types";
@@ -72,9 +73,7 @@ export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
   function stageRow(rule: StageRule, index: number) {
     const name = stages.nameOf(rule);
     const above = rules[index - 1];
-    const size = levels
-      .filter(({ value }) => stages.takes(rule, value))
-      .reduce((sum, level) => sum + level.count, 0);
+    const size = sum(levels, ({ value, count }) => (stages.takes(rule, value) ? count : 0));
     const button = (text: string, label: string, next: StageRule[] | false | undefined) => (
       <button
         type="button"
@@ -116,7 +115,7 @@ export function StageEditor({ columns, stageColumn, value, onChange }: Props) {
           "Merge up",
           above && stages.canMerge(above, rule) && stages.merged(rules, rule, above),
         )}
-        {button("Leave out", "Leave out", stages.without(rules, index))}
+        {button("Leave out", "Leave out", rules.toSpliced(index, 1))}
       </li>
     );
   }

@@ -1,6 +1,5 @@
 import { type Option, Options } from "../components/controls";
 import type { InputProps } from "./Field";
-import { without } from "./stages";
 
 export function OneOf(props: InputProps<string> & { options: Option[] }) {
   const { parameter, labelling, value, fallback, options, onChange } = props;
@@ -20,7 +19,7 @@ export function SomeOf(props: InputProps<string[]> & { options: [string, string]
   const { labelling, value = [], options, onChange } = props;
   function toggle(option: string) {
     const next = value.includes(option)
-      ? without(value, value.indexOf(option))
+      ? value.filter((one) => one !== option)
       : [...value, option];
     onChange(next.length ? next : undefined);
   }

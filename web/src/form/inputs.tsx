@@ -9,7 +9,6 @@ import type { InputProps } from "./Field";
 import { LevelPicker } from "./LevelPicker";
 import { GeneSetsInput, JobInput, JobsInput } from "./references";
 import { StageEditor } from "./StageEditor";
-import { without } from "./stages";
 
 /** Keeps the text as it was typed. What is no number goes to the server, which says what is wrong. */
 function NumberInput({ labelling, value, fallback, onChange }: InputProps<number | string>) {
@@ -96,7 +95,9 @@ function GroupChips({ groups, describe, onChange }: ChipsProps) {
           class="chip"
           aria-label={`Remove ${describe(name, items)}`}
           onClick={() =>
-            onChange(entries.length > 1 ? Object.fromEntries(without(entries, index)) : undefined)
+            onChange(
+              entries.length > 1 ? Object.fromEntries(entries.toSpliced(index, 1)) : undefined,
+            )
           }
         >
           {describe(name, items)} ×

@@ -31,10 +31,6 @@ export function describeWhere(where: Where): string {
     .join(", and ");
 }
 
-export function without<Item>(items: Item[], index: number): Item[] {
-  return items.filter((_, place) => place !== index);
-}
-
 /** Puts `rule`, which may be in the list already, before the stage at `index`. */
 export function placed(rules: StageRule[], rule: StageRule, index: number): StageRule[] {
   const others = (part: StageRule[]) => part.filter((one) => one !== rule);

@@ -51,9 +51,9 @@ async function frozenReport(result: Result, methods: Method[]): Promise<HTMLElem
   const root = document.createElement("body");
   const loaded = whenLoaded(root);
   render(
-    <MethodsContext.Provider value={methods}>
+    <MethodsContext value={methods}>
       <Report {...result} />
-    </MethodsContext.Provider>,
+    </MethodsContext>,
     root,
   );
   await loaded;

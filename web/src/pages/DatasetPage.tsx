@@ -51,7 +51,7 @@ export function DatasetPage({ id, tab }: { id: string; tab?: string }) {
         const step = STEPS.find(({ name }) => name === tab) ?? STEPS[dataset.stages.length ? 3 : 0];
         const question = `Delete "${dataset.name}" and all of its jobs? This cannot be undone.`;
         return (
-          <FilePrefix.Provider value={dataset.name}>
+          <FilePrefix value={dataset.name}>
             <div class="stack">
               <PageHeading
                 title={dataset.name}
@@ -71,7 +71,7 @@ export function DatasetPage({ id, tab }: { id: string; tab?: string }) {
                 </a>
               )}
             </div>
-          </FilePrefix.Provider>
+          </FilePrefix>
         );
       }}
     </Loaded>

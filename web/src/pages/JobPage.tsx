@@ -60,12 +60,12 @@ function Finished({ tab, ...result }: Result & { tab?: string }) {
   const tabs = tabsOf(result, useMethods());
   const { name, View } = tabs.find((one) => one.name === tab) ?? tabs[0] ?? TABLES;
   return (
-    <FilePrefix.Provider value={`${dataset.name} ${method.name}`}>
+    <FilePrefix value={`${dataset.name} ${method.name}`}>
       <Headline {...result} />
       <Notes notes={job.notes} />
       <Tabs label="Views" tabs={tabs} current={name} href={(other) => jobLink(job, other)} />
       <View key={name} {...result} />
-    </FilePrefix.Provider>
+    </FilePrefix>
   );
 }
 

@@ -23,8 +23,7 @@ function drawGrid(width: number, job: Job, trials: Trial[]) {
     (["t", "u", "mp"] as const).every((name) => trial[name] === summaryNumber(job, name));
   const panelWidth = Math.floor(width / (width >= 1100 ? 4 : 2));
   const position = { x: "t", y: "u" };
-  const panels = [...new Set(trials.map((trial) => trial.mp))].map((mp) => {
-    const own = trials.filter((trial) => trial.mp === mp);
+  const panels = [...Map.groupBy(trials, (trial) => trial.mp)].map(([mp, own]) => {
     const chart = plot({
       width: panelWidth,
       height: 250,

@@ -47,7 +47,6 @@ function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
     marginBottom: axis.marginBottom,
     x: axis.scale,
     y: { domain: [0, 1], label: data.unit, inset: 6, ticks: 5 },
-    color: { type: "identity" },
     marks: [
       Plot.frame({ stroke: FAINT }),
       ...bandMarks(data.band),

@@ -38,8 +38,8 @@ export function HeatMap({ job }: Result) {
         value={profile}
         options={[
           ["", "all"],
-          ...[...profiles]
-            .sort(byProfile)
+          ...profiles
+            .toSorted(byProfile)
             .map((one): Option => [
               one.profile,
               `${describeProfile(one.profile)} (${count(one.count)})`,

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { sum } from "d3-array";
 import { go, jobLink, useQuery } from "../../address";
 import type { Query } from "../../api/client";
 import type { Job, Stage } from "../../api/types";
@@ -55,7 +56,6 @@ function drawPanel(width: number, stages: Stage[], band: bsm.Band, profile: Prof
       tickSize: 0,
       tickFormat: (s: number) => STATE_NAMES[s],
     },
-    color: { type: "identity" },
     marks: [
       Plot.ruleY([-1, 0, 1], { stroke: FAINT, strokeOpacity: 0.5 }),
       Plot.line(states, { x, y, stroke: MUTED }),
@@ -102,7 +102,7 @@ export function Profiles({ job }: Result) {
       {(data) => {
         const all = data.profiles.toSorted((a, b) => b.count - a.count);
         const shown = all.slice(0, panels).sort(bsm.byClass);
-        const total = all.reduce((sum, profile) => sum + profile.count, 0);
+        const total = sum(all, (profile) => profile.count);
         const part =
           shown.length < all.length ? `; the ${count(shown.length)} largest are shown` : "";
         const remark = `They have ${counted(all.length, "profile")}${part}.`;

@@ -1,11 +1,18 @@
 // Genes by samples. The cells are a picture, as a quarter of a million rectangles would stall both
 // browsers and drawing programs; all else is shapes and text.
 
-import * as Plot from "@observablehq/plot";
 import type { GeneValues, TestedValues } from "../../api/types";
 import { describeProfile, statesOf } from "../../components/ProfileBadge";
-import { MUTED, stageColors } from "../../figures/colors";
-import { drawing, fitted, flowed, heading, stacked, textWidth } from "../../figures/drawing";
+import { colorScale, MUTED, stageColors } from "../../figures/colors";
+import {
+  drawing,
+  fitted,
+  flowed,
+  heading,
+  stacked,
+  textWidth,
+  widest,
+} from "../../figures/drawing";
 import { legend, ramp } from "../../figures/legend";
 import { stageSpans } from "../../figures/samples";
 import { cell, count, geneName } from "../../format";
@@ -19,14 +26,6 @@ const MISSING = [150, 150, 150];
 const NAMED_ROWS = 70;
 const STATE_WIDTH = 15;
 const STAGE_GAP = 4;
-
-function colorScale({ low, high }: Band) {
-  const pivot = (low + high) / 2;
-  const scale = Plot.scale({
-    color: { type: "diverging", scheme: "BuRd", domain: [0, 1], pivot, symmetric: false },
-  });
-  return (value: number) => scale.apply(value) as string;
-}
 
 interface Block {
   start: number;
@@ -76,8 +75,6 @@ export function drawHeatMap(
   const isNamed = genes.length <= NAMED_ROWS;
   const rowHeight = isNamed ? 14 : Math.min(7, 540 / genes.length);
   const height = rowHeight * genes.length;
-  const widest = (texts: string[], most: number) =>
-    Math.min(most, Math.max(...texts.map((text) => textWidth(text))));
   const stageNameWidth = widest(
     stages.map((stage) => stage.name),
     110,
@@ -88,7 +85,8 @@ export function drawHeatMap(
   const nameWidth = isNamed ? widest(genes.map(geneName), 130) : 0;
   const cellWidth =
     (width - left - nameWidth - 8 - STAGE_GAP * (stages.length - 1)) / samples.length;
-  const colorAt = colorScale(data.band);
+  const pivot = (data.band.low + data.band.high) / 2;
+  const colorAt = colorScale({ type: "diverging", scheme: "BuRd", pivot, symmetric: false });
   const shades = Array.from({ length: SHADES + 1 }, (_, shade) =>
     (colorAt(shade / SHADES).match(/\d+/g) ?? []).map(Number),
   );

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { Loaded } from "../../components/Loaded";
 import { ACCENT, FAINT, GREY, WARM } from "../../figures/colors";
 import { gridOf } from "../../figures/export";
@@ -17,8 +18,7 @@ interface Confusion {
 
 function drawConfusion(width: number, rows: Confusion[]) {
   const stages = [...new Set(rows.map(({ actual }) => actual))];
-  const sizeOf = (stage: string) =>
-    rows.reduce((sum, row) => sum + (row.actual === stage ? row.count : 0), 0);
+  const sizeOf = (stage: string) => sum(rows, (row) => (row.actual === stage ? row.count : 0));
   const cells = rows.map(({ actual, predicted, count: samples }) => ({
     row: stages.indexOf(actual),
     column: stages.indexOf(predicted),

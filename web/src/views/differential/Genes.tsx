@@ -30,7 +30,6 @@ function drawGene(width: number, data: TestedValues) {
     marginBottom: axis.marginBottom,
     x: axis.scale,
     y: { label: data.unit, inset: 10, ticks: 6 },
-    color: { type: "identity" },
     marks: [
       Plot.frame({ stroke: FAINT }),
       ...stripMarks(samplePoints(data), { fill: ({ place }: SamplePoint) => colors[place] }),

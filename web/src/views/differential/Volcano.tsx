@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { max } from "d3-array";
 import { go, useQuery } from "../../address";
 import type { Job } from "../../api/types";
 import { Controls, Setting } from "../../components/controls";
@@ -62,8 +63,8 @@ function named(points: Point[], place: Place): Point[] {
 
 function drawVolcano(width: number, job: Job, points: Point[], yLabel: string) {
   const [first, last] = [stageNames(job)[0], stageNames(job).at(-1)];
-  const reach = 1.12 * (points.reduce((most, { x }) => Math.max(most, Math.abs(x)), 0) || 1);
-  const top = 1.08 * (points.reduce((most, { y }) => Math.max(most, y), 0) || 1);
+  const reach = 1.12 * (max(points, ({ x }) => Math.abs(x)) || 1);
+  const top = 1.08 * (max(points, ({ y }) => y) || 1);
   const place: Place = ({ x, y }) => [(x / reach / 2) * (width - 72), (y / top) * (HEIGHT - 48)];
   const significant = points.filter((point) => point.isSignificant);
   const drawn = uncovered(points, place).reverse();
@@ -73,7 +74,6 @@ function drawVolcano(width: number, job: Job, points: Point[], yLabel: string) {
     marginTop: 4,
     x: { label: `Mean in ${last} minus mean in ${first}`, domain: [-reach, reach], ticks: 8 },
     y: { label: yLabel, domain: [0, top], insetBottom: 4, ticks: 6 },
-    color: { type: "identity" },
     marks: [
       Plot.frame({ stroke: FAINT }),
       Plot.ruleX([0], { stroke: FAINT }),

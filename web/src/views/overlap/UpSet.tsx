@@ -60,7 +60,6 @@ function drawUpSet(width: number, { lists, bars, unit, chosen, choose }: UpSet) 
       ticks: Math.min(5, largest),
       tickFormat: compact,
     },
-    color: { type: "identity" },
     marks: [
       Plot.barY(bars, {
         x: rowNumber,
@@ -100,7 +99,6 @@ function drawUpSet(width: number, { lists, bars, unit, chosen, choose }: UpSet) 
     ...columns,
     ...rows,
     x,
-    color: { type: "identity" },
     marks: [
       dotMarks(false),
       Plot.link(bars, {

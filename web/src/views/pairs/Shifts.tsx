@@ -33,7 +33,6 @@ function drawShifts(width: number, job: Job, found: pairs.Pair[], background: Ba
     height: side - 16,
     x,
     y,
-    color: { type: "identity" },
     marks: [
       Plot.frame({ stroke: FAINT }),
       Plot.ruleX([0], { stroke: FAINT }),

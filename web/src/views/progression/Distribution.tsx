@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Job } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { ACCENT, GREY } from "../../figures/colors";
@@ -21,7 +22,7 @@ function shapesOf(job: Job, bins: Bin[]): Shape[] {
   const scores = (column: "pairs" | "shuffled") =>
     bins.filter((bin) => bin[column]).map((bin) => ({ ps: bin.low, weight: bin[column] }));
   const warning = value("ps_p") <= 0.05 ? "" : ", not significant";
-  const perShuffle = bins.reduce((sum, bin) => sum + bin.shuffled, 0);
+  const perShuffle = sum(bins, (bin) => bin.shuffled);
   return [
     {
       title: "The job's pairs",

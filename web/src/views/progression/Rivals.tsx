@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { useQuery } from "../../address";
 import { useList } from "../../api/hooks";
 import type { GeneSets, Job } from "../../api/types";
@@ -34,7 +35,7 @@ function shapesOf(groups: Group[], own: Job, rival?: Job): Shape[] {
     const { scores = [], total = 0 } = groups.find(({ group }) => group === look.group) ?? {};
     if (!total) return [];
     const part = scores.length < total ? `${count(scores.length)} of ` : "";
-    const mean = scores.reduce((sum, ps) => sum + ps, 0) / scores.length;
+    const mean = sum(scores) / scores.length;
     const remark = `${part}${counted(total, "pair")}, mean ${number(mean)}`;
     return { ...look, remark, scores: scores.map((ps) => ({ ps, weight: 1 })) };
   });

@@ -1,6 +1,7 @@
 // Distributions of progression scores, one above the other on one axis.
 
 import * as Plot from "@observablehq/plot";
+import { range, sum } from "d3-array";
 import type { Job } from "../../api/types";
 import { FAINT, MUTED } from "../../figures/colors";
 import { heading, plot, stacked } from "../../figures/drawing";
@@ -28,7 +29,7 @@ const MOST_BARS = 50;
 /** The share of a distribution that may lie off each end of the axis: a few scores are huge. */
 const TAIL = 0.02;
 
-const weightOf = (scores: Shape["scores"]) => scores.reduce((sum, { weight }) => sum + weight, 0);
+const weightOf = (scores: Shape["scores"]) => sum(scores, ({ weight }) => weight);
 
 function quantile({ scores }: Shape, share: number): number {
   let left = share * weightOf(scores);
@@ -45,12 +46,13 @@ export function drawShapes(width: number, shapes: Shape[], finest: number) {
   const [first, last] = [Math.floor(low / step) - 1, Math.floor(high / step) + 1];
   const panels = shapes.map(({ title, remark, color, scores }, index) => {
     const total = weightOf(scores);
-    const bars = Array.from({ length: last - first + 1 }, (_, place) => ({
-      from: (first + place) * step,
-      to: (first + place + 1) * step,
-      share: weightOf(scores.filter(({ ps }) => Math.floor(ps / step) === first + place)) / total,
+    const byBar = Map.groupBy(scores, ({ ps }) => Math.floor(ps / step));
+    const bars = range(first, last + 1).map((bar) => ({
+      from: bar * step,
+      to: (bar + 1) * step,
+      share: weightOf(byBar.get(bar) ?? []) / total,
     }));
-    const outside = 1 - bars.reduce((sum, { share }) => sum + share, 0);
+    const outside = 1 - sum(bars, ({ share }) => share);
     const isLast = index === shapes.length - 1;
     const marginBottom = isLast ? 44 : 10;
     const chart = plot({

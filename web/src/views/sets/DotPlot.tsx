@@ -9,7 +9,7 @@ import { Controls, Setting } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
 import { describeProfile } from "../../components/ProfileBadge";
-import { FAINT, GREY, INK, MUTED } from "../../figures/colors";
+import { colorScale, FAINT, GREY, INK, MUTED } from "../../figures/colors";
 import { arranged, drawing, flowed, heading, onPick, stacked } from "../../figures/drawing";
 import { gridOf, PROFILE } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
@@ -54,9 +54,9 @@ const LARGEST_DOT = 9;
 
 /** The best rows of the best groups, about `limit` in all, so that no group hides the others. */
 function panelsOf(rows: Enriched[], limit: number): Enriched[][] {
-  const groups = [...new Set(rows.map(({ group }) => group))].slice(0, MOST_PANELS);
+  const groups = [...Map.groupBy(rows, ({ group }) => group).values()].slice(0, MOST_PANELS);
   const each = Math.ceil(limit / groups.length);
-  return groups.map((name) => rows.filter(({ group }) => group === name).slice(0, each));
+  return groups.map((own) => own.slice(0, each));
 }
 
 function sizeKey(most: number) {
@@ -86,10 +86,7 @@ function drawDots(width: number, job: Job, panels: Enriched[][], pick: (row: Enr
   const strength = (q: number) => -Math.log10(q);
   const qs = rows.map(({ q }) => q);
   const [weakest, strongest] = [fdrOf(job), Math.min(...qs, fdrOf(job) / 10)];
-  const colors = Plot.scale({
-    color: { type: "linear", scheme: "YlGnBu", domain: [0, 1], range: [0.35, 1] },
-  });
-  const colorAt = (share: number) => colors.apply(share) as string;
+  const colorAt = colorScale({ scheme: "YlGnBu", range: [0.35, 1] });
   const colorOf = ({ q }: Enriched) =>
     q > weakest
       ? GREY
@@ -115,7 +112,6 @@ function drawDots(width: number, job: Job, panels: Enriched[][], pick: (row: Enr
           ...(!isLast && { axis: null }),
         },
         r: { domain: [0, most], range: [0, LARGEST_DOT] },
-        color: { type: "identity" },
         marks: [
           Plot.frame({ stroke: FAINT }),
           Plot.ruleY(own, { y: rowNumber, x1: 0, x2: fold, stroke: FAINT }),

@@ -26,7 +26,6 @@ function drawScores(width: number, job: Job, sets: Pathway[]) {
     marginRight: 150,
     rowHeight: 22,
     x: { label: "Pathway enrichment score (PES)", ticks: 5 },
-    color: { type: "identity" },
     marks: [
       Plot.barX(sets, {
         x: "pes",

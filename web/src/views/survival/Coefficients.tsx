@@ -28,8 +28,8 @@ const KEYS: Key[] = [
 ];
 
 function largest(terms: Term[]): Term[] {
-  return [...terms]
-    .sort((a, b) => Math.abs(b.coefficient) - Math.abs(a.coefficient))
+  return terms
+    .toSorted((a, b) => Math.abs(b.coefficient) - Math.abs(a.coefficient))
     .slice(0, MOST_GENES)
     .sort((a, b) => b.coefficient - a.coefficient);
 }
@@ -47,7 +47,6 @@ function drawTerms(width: number, terms: Term[], warning: string) {
       ticks: 5,
       grid: true,
     },
-    color: { type: "identity" },
     marks: [
       Plot.barX(terms, {
         x: "coefficient",

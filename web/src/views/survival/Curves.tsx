@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { max, sum } from "d3-array";
 import { useQuery } from "../../address";
 import type { Job } from "../../api/types";
 import { Controls, Setting } from "../../components/controls";
@@ -45,7 +46,7 @@ function drawCurves(width: number, job: Job, rows: Step[], withLimits: boolean) 
     ...one,
     steps: rows.filter(({ group }) => group === one.group),
   }));
-  const end = rows.reduce((last, { time }) => Math.max(last, time), 0) || 1;
+  const end = max(rows, ({ time }) => time) || 1;
   const frame = { width, marginLeft: 76, marginRight: 24 };
   const ticks = ticksTo(end, width - 100);
   const x = { domain: [0, end * 1.02], insetLeft: 14, ticks };
@@ -113,7 +114,7 @@ function drawCurves(width: number, job: Job, rows: Step[], withLimits: boolean) 
     },
   );
   const keys = curves.map(({ name, color, steps }): Key => {
-    const events = steps.reduce((sum, step) => sum + step.events, 0);
+    const events = sum(steps, (step) => step.events);
     const label = `${name}: ${counted(steps[0]?.at_risk ?? 0, "patient")}, ${counted(events, "event")}`;
     return { label, color, shape: "line" };
   });
