@@ -54,6 +54,23 @@ export interface Sample {
   annotations: Record<string, string | null>;
 }
 
+export interface SampleSummary {
+  name: string;
+  minimum: number;
+  q1: number;
+  median: number;
+  q3: number;
+  maximum: number;
+  missing_share: number;
+  components: number[];
+}
+
+export interface Overview {
+  genes_used: number;
+  variance_explained: number[];
+  samples: SampleSummary[];
+}
+
 export interface Job {
   id: string;
   dataset: string;

@@ -1,6 +1,7 @@
 // A figure as files.
 
 import type { Cell } from "../api/types";
+import { PROFILE } from "../profiles";
 import { type Drawing, sizeOf } from "./drawing";
 
 /** A figure's data: a header, then the rows. */
@@ -34,8 +35,6 @@ export async function pngFile(figure: Drawing): Promise<Blob> {
   pen.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
 }
-
-export const PROFILE = /^(-1|0|1)(\.(-1|0|1))+$/;
 
 /** As in the server's exports, an apostrophe keeps a spreadsheet from running text as a formula. */
 function tsvCell(value: Cell | undefined): string {

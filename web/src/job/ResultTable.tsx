@@ -2,24 +2,22 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { go } from "../address";
 import type { Query } from "../api/client";
-import type { Column, Job, Row, Table } from "../api/types";
+import type { Column, Row, Table } from "../api/types";
 import { Exports } from "../components/buttons";
 import { Controls, Search, Select } from "../components/controls";
-import { Card, Scrolling } from "../components/layout";
+import { Card } from "../components/layout";
 import { Loaded } from "../components/Loaded";
 import { Pager } from "../components/Pager";
-import { ProfileBadge } from "../components/ProfileBadge";
-import { PROFILE } from "../figures/export";
 import { fileName } from "../files";
-import { cell, label } from "../format";
+import { label } from "../format";
 import type { Result } from "../views/view";
 import { fdrOf } from "./describe";
+import { ResultRows, type RowLinks } from "./ResultRows";
 import { useTable, useTableSettings } from "./results";
-import { FilterChips, FilterForm, isNumeric } from "./TableFilters";
+import { FilterChips, FilterForm } from "./TableFilters";
 
-export interface TableProps extends Result {
+export interface TableProps extends Result, RowLinks {
   table: string;
   title?: string;
   /** The columns to show; by default all. Downloads always have all. */
@@ -30,40 +28,10 @@ export interface TableProps extends Result {
   /** The column that says whether a row is significant, where that is not `q`; the filters that go with
    * it; and whether no row passes. */
   significance?: { column: string; filters: Query; isEmpty: boolean };
-  /** The address of a row's plot. */
-  rowLink?: (job: Job, row: Row) => string;
-  isSelected?: (row: Row) => boolean;
   controls?: ComponentChildren;
 }
 
 const FORMATS = { tsv: "TSV", csv: "CSV", xlsx: "Excel" };
-
-function CellText({ column, row, stages }: { column: Column; row: Row; stages: Job["stages"] }) {
-  const value = row[column.name];
-  if (column.type === "profile" && typeof value === "string" && PROFILE.test(value)) {
-    return <ProfileBadge profile={value} stages={stages} />;
-  }
-  const id = column.type === "symbol" && row[column.name.replace("symbol", "gene")];
-  return <>{cell(value ?? (id || null))}</>;
-}
-
-interface HeaderProps {
-  column: Column;
-  sort: Query[string];
-  onSort: (sort: string | null) => void;
-}
-
-function Header({ column, sort, onSort }: HeaderProps) {
-  const { name, help } = column;
-  const order = sort === name ? "ascending" : sort === `-${name}` ? "descending" : undefined;
-  return (
-    <th scope="col" class={isNumeric(column) ? "numeric" : undefined} aria-sort={order}>
-      <button data-tip={help} onClick={() => onSort(order === "ascending" ? `-${name}` : name)}>
-        {label(name)}
-      </button>
-    </th>
-  );
-}
 
 function Glossary({ columns }: { columns: Column[] }) {
   return (
@@ -96,7 +64,8 @@ export function ResultTable(props: TableProps) {
 
   const { column: qColumn, filters } = props.significance ?? { column: "q", filters: {} };
   const hasQ = "fdr" in job.parameters && table.columns.some(({ name }) => name === qColumn);
-  const isSignificant = (row: Row) => !hasQ || Number(row[qColumn] ?? 1) <= fdrOf(job);
+  const isInsignificant = (row: Row, { name }: Column) =>
+    hasQ && name === qColumn && Number(row[name] ?? 1) > fdrOf(job);
   const foundNothing = props.significance?.isEmpty ?? job.summary?.significant === 0;
   const showsAll = (show ?? (table.significant_only && !foundNothing ? "" : "all")) === "all";
   const query = {
@@ -110,31 +79,6 @@ export function ResultTable(props: TableProps) {
     props.columns?.includes("symbol") &&
     rows.data?.items.every(({ gene, symbol }) => (symbol ?? gene) === gene);
   const shown = (columns ?? table.columns).filter(({ name }) => !repeatsIds || name !== "gene");
-
-  function tableRow(row: Row) {
-    const href = rowLink?.(job, row);
-    const classes = [href && "linked", isSelected?.(row) && "selected"];
-    return (
-      <tr
-        class={classes.filter(Boolean).join(" ")}
-        onClick={({ target }) => href && !(target as Element).closest("a") && go(href)}
-      >
-        {shown.map((column, index) => {
-          const text = <CellText column={column} row={row} stages={job.stages} />;
-          return (
-            <td class={isNumeric(column) ? "numeric" : undefined}>
-              {column.name === qColumn && !isSignificant(row) && (
-                <abbr class="tag" title="not significant">
-                  n.s.
-                </abbr>
-              )}
-              {href && index === 0 ? <a href={href}>{text}</a> : text}
-            </td>
-          );
-        })}
-      </tr>
-    );
-  }
 
   return (
     <Card
@@ -174,23 +118,17 @@ export function ResultTable(props: TableProps) {
         {(list) =>
           list.total ? (
             <>
-              <Scrolling label={label(table.name)}>
-                <table class="results">
-                  <thead>
-                    <tr>
-                      {shown.map((column) => (
-                        <Header
-                          key={column.name}
-                          column={column}
-                          sort={settings.sort ?? props.defaults?.sort}
-                          onSort={(sort) => change({ sort })}
-                        />
-                      ))}
-                    </tr>
-                  </thead>
-                  <tbody>{list.items.map(tableRow)}</tbody>
-                </table>
-              </Scrolling>
+              <ResultRows
+                job={job}
+                title={label(table.name)}
+                columns={shown}
+                rows={list.items}
+                sort={settings.sort ?? props.defaults?.sort}
+                onSort={(sort) => change({ sort })}
+                isInsignificant={isInsignificant}
+                rowLink={rowLink}
+                isSelected={isSelected}
+              />
               <Pager list={list} onChange={(next) => change({ offset: next })} />
             </>
           ) : (

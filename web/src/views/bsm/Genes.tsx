@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Job, TestedValues } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
-import { STATE_NAMES, statesOf } from "../../components/ProfileBadge";
 import { FAINT, MUTED } from "../../figures/colors";
 import { heading, plot, stacked } from "../../figures/drawing";
 import { gridOf } from "../../figures/export";
@@ -11,10 +10,11 @@ import { samplePoints, stageAxis, stripMarks } from "../../figures/strip";
 import { geneName, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
 import { useFigure } from "../../job/results";
+import { STATE_NAMES, statesOf } from "../../profiles";
 import { GeneBrowser } from "../genes";
 import type { Result } from "../view";
-import { bandMarks } from "./marks";
-import { type Band, bandOf, className, STATE_KEYS, stateColor, useSelection } from "./selection";
+import { useSelection } from "./selection";
+import { type Band, bandMarks, bandOf, className, STATE_KEYS, stateColor } from "./states";
 
 type GeneData = TestedValues & { band: Band };
 

@@ -3,15 +3,16 @@ import { both } from "../../api/hooks";
 import { Controls, type Option, Setting } from "../../components/controls";
 import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
-import { describeProfile } from "../../components/ProfileBadge";
 import { Figure } from "../../figures/Figure";
 import { stageOfSamples } from "../../figures/samples";
 import { count } from "../../format";
 import { useFigure } from "../../job/results";
+import { describeProfile } from "../../profiles";
 import type { Result } from "../view";
 import { drawHeatMap, type HeatMapData } from "./heatMapDrawing";
 import { useProfiles } from "./Profiles";
-import { bandOf, byProfile, CLASS_CAUTION, useSelection } from "./selection";
+import { useSelection } from "./selection";
+import { bandOf, byProfile, CLASS_CAUTION } from "./states";
 
 const LIMITS: Option[] = [
   ["60", "the best 60, named"],

@@ -5,16 +5,16 @@ import type { Query } from "../../api/client";
 import type { Job, Stage } from "../../api/types";
 import { Controls, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
-import { describeProfile, STATE_NAMES, statesOf } from "../../components/ProfileBadge";
 import { FAINT, INK, MUTED } from "../../figures/colors";
 import { flowed, heading, plot, stacked } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
 import { stageAxis } from "../../figures/strip";
 import { count, counted, geneName } from "../../format";
 import { useFigure } from "../../job/results";
+import { describeProfile, STATE_NAMES, statesOf } from "../../profiles";
 import type { Result } from "../view";
-import { bandMarks } from "./marks";
-import * as bsm from "./selection";
+import { useSelection } from "./selection";
+import * as bsm from "./states";
 
 type Means = (number | null)[];
 
@@ -71,7 +71,7 @@ function drawPanel(width: number, stages: Stage[], band: bsm.Band, profile: Prof
     y: { domain: [0, 1], ticks: [0, 0.5, 1], label: "Stage mean", labelOffset: 46 },
     marks: [
       Plot.frame({ stroke: FAINT }),
-      ...bandMarks(band),
+      ...bsm.bandMarks(band),
       ...profile.genes.map((gene) =>
         Plot.line(gene.means, {
           x,
@@ -94,7 +94,7 @@ function drawPanel(width: number, stages: Stage[], band: bsm.Band, profile: Prof
 }
 
 export function Profiles({ job }: Result) {
-  const selection = bsm.useSelection(job);
+  const selection = useSelection(job);
   const panels = Number(useQuery().panels ?? FEW_PANELS);
   const loading = useProfiles(job, { ...selection.query, lines: LINES });
   return (

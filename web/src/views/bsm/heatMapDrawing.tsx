@@ -2,7 +2,6 @@
 // browsers and drawing programs; all else is shapes and text.
 
 import type { GeneValues, TestedValues } from "../../api/types";
-import { describeProfile, statesOf } from "../../components/ProfileBadge";
 import { colorScale, MUTED, stageColors } from "../../figures/colors";
 import {
   drawing,
@@ -16,7 +15,8 @@ import {
 import { legend, ramp } from "../../figures/legend";
 import { stageSpans } from "../../figures/samples";
 import { cell, count, geneName } from "../../format";
-import { type Band, className, type Profiled, STATE_KEYS, stateColor } from "./selection";
+import { describeProfile, statesOf } from "../../profiles";
+import { type Band, className, type Profiled, STATE_KEYS, stateColor } from "./states";
 
 export type HeatMapGene = GeneValues & Profiled;
 export type HeatMapData = TestedValues<HeatMapGene> & { band: Band; total: number };

@@ -19,7 +19,7 @@ import { Fit } from "./Fit";
 import { Genes } from "./Genes";
 import { HeatMap } from "./HeatMap";
 import { Profiles } from "./Profiles";
-import { stateColor } from "./selection";
+import { stateColor } from "./states";
 
 /** Switches are some of the genes that pass `switch_q`, so `fdr` times their number would be too
  * low a bound. This takes the false discoveries among all genes as good as the weakest switch. */

@@ -15,10 +15,10 @@ import { count, counted, geneName, number, percent } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
 import { useTable, useWholeTable } from "../../job/results";
 import { Best } from "../Best";
-import { CLASS_CAUTION } from "../bsm/selection";
+import { CLASS_CAUTION } from "../bsm/states";
 import { geneLink } from "../genes";
-import { bestPairs, foundNothing, type Pair } from "../pairs/pair";
-import { GENE_COLOR, hubLink, NETWORK_LIMITS, PairGraph } from "../pairs/PairNetwork";
+import { bestPairs, foundNothing, hubLink, type Pair } from "../pairs/pair";
+import { GENE_COLOR, NETWORK_LIMITS, PairGraph } from "../pairs/PairGraph";
 
 type Switch = {
   gene: string;

@@ -6,8 +6,8 @@ import { fdrOf, stageNames, summaryNumber } from "../../job/describe";
 import { chanceExplains, Headline, NothingFound } from "../../job/Headline";
 import type { MethodView, Result } from "../view";
 import { GeneNull } from "./GeneNull";
-import { foundNothing, pairLink } from "./pair";
-import { hubLink, PairNetwork } from "./PairNetwork";
+import { foundNothing, hubLink, pairLink } from "./pair";
+import { PairNetwork } from "./PairNetwork";
 import { Pairs } from "./Pairs";
 import { Shifts } from "./Shifts";
 

@@ -65,6 +65,10 @@ export function pairLink(job: Job, pair: Row | Pair, query?: Query): string {
   return jobLink(job, "pairs", { ...query, a: pair.gene_a, b: pair.gene_b });
 }
 
+export function hubLink(job: Job, { gene }: Row): string {
+  return jobLink(job, "network", { gene });
+}
+
 export function foundNothing(job: Job): boolean {
   return summaryNumber(job, "significant") === 0;
 }

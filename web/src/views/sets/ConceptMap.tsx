@@ -11,8 +11,7 @@ import { counted, number, shortened } from "../../format";
 import { useWholeTable } from "../../job/results";
 import { Best } from "../Best";
 import type { Result } from "../view";
-import { groupName } from "./DotPlot";
-import { setLabel } from "./names";
+import { groupName, setLabel } from "./names";
 
 interface Link {
   a: string;

@@ -12,7 +12,7 @@ import { useTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
 import { Best } from "../Best";
 import type { Pair } from "../pairs/pair";
-import { NETWORK_LIMITS, PairGraph } from "../pairs/PairNetwork";
+import { NETWORK_LIMITS, PairGraph } from "../pairs/PairGraph";
 import { SourceJob } from "../SourceJob";
 import type { Result } from "../view";
 import { setLabel } from "./names";

@@ -7,8 +7,9 @@ import { useTable } from "../../job/results";
 import { takenRows } from "../../job/sources";
 import type { MethodView, Result } from "../view";
 import { ConceptMap } from "./ConceptMap";
-import { DotPlot, type Enriched, groupName, setLink } from "./DotPlot";
-import { setLabel } from "./names";
+import { DotPlot, setLink } from "./DotPlot";
+import type { Enriched } from "./dotPlotDrawing";
+import { groupName, setLabel } from "./names";
 
 function EnrichmentHeadline({ job }: Result) {
   const best = useTable<Enriched>(job, "sets", { limit: 1 });
