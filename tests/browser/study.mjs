@@ -1,7 +1,7 @@
 // A small study with planted truth, as the files that a user would upload.
 
 export const STAGES = ["normal", "primary", "metastatic"];
-export const PER_STAGE = 24;
+const PER_STAGE = 24;
 
 /** Names that would do harm, or break a link, if the page took them for anything but text. */
 export const SWITCH_ON = '<img src=x onerror="alert(1)">';

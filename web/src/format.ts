@@ -83,6 +83,11 @@ export function sentences(parts: (string | false | null | undefined)[]): string 
   return parts.filter(Boolean).join(" ");
 }
 
+/** "The best 150 of ", or nothing where all are shown. */
+export function bestOf(shown: number, total: number): string {
+  return shown < total ? `The best ${count(shown)} of ` : "";
+}
+
 export function geneName(gene: { gene: string; symbol: string | null }): string {
   return gene.symbol ?? gene.gene;
 }

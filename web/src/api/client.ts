@@ -31,7 +31,7 @@ export function withQuery(path: string, query: Query = {}): string {
 
 const LARGEST_PAGE = 10000;
 
-export interface RequestOptions {
+interface RequestOptions {
   method?: "GET" | "POST" | "PUT" | "DELETE";
   /** A form is sent as multipart, anything else as JSON. */
   body?: object;

@@ -113,7 +113,7 @@ export function Notes({ notes, open = false }: { notes: string[]; open?: boolean
   ) : null;
 }
 
-export interface Fact {
+interface Fact {
   name: string;
   value: ComponentChildren;
   help?: string;

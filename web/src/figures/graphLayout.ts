@@ -4,7 +4,7 @@ import { sum } from "d3-array";
 import * as force from "d3-force";
 import { textWidth } from "./drawing";
 
-export interface GraphNode {
+interface GraphNode {
   id: string;
   /** Empty for none. */
   label: string;

@@ -12,7 +12,7 @@ import { Pager } from "../components/Pager";
 import { fileName } from "../files";
 import { label } from "../format";
 import type { Result } from "../views/view";
-import { fdrOf } from "./describe";
+import { fdrOf, foundNothing } from "./describe";
 import { ResultRows, type RowLinks } from "./ResultRows";
 import { useTable, useTableSettings } from "./results";
 import { FilterChips, FilterForm } from "./TableFilters";
@@ -66,8 +66,8 @@ export function ResultTable(props: TableProps) {
   const hasQ = "fdr" in job.parameters && table.columns.some(({ name }) => name === qColumn);
   const isInsignificant = (row: Row, { name }: Column) =>
     hasQ && name === qColumn && Number(row[name] ?? 1) > fdrOf(job);
-  const foundNothing = props.significance?.isEmpty ?? job.summary?.significant === 0;
-  const showsAll = (show ?? (table.significant_only && !foundNothing ? "" : "all")) === "all";
+  const isEmpty = props.significance?.isEmpty ?? foundNothing(job);
+  const showsAll = (show ?? (table.significant_only && !isEmpty ? "" : "all")) === "all";
   const query = {
     ...(hasQ && (showsAll ? { max_q: 1 } : { [`max_${qColumn}`]: fdrOf(job), ...filters })),
     ...props.defaults,

@@ -4,12 +4,13 @@ import type { Column } from "../api/types";
 import { Select } from "../components/controls";
 import { label } from "../format";
 
-export const isNumeric = ({ type }: Column) => type === "number" || type === "integer";
+export const isNumeric = ({ type }: Pick<Column, "type">) =>
+  type === "number" || type === "integer";
 
 /** The filters that the API takes, as [name, text]. */
 function filtersOf(columns: Column[]): [string, string][] {
-  return columns.flatMap(({ name, ...column }): [string, string][] =>
-    isNumeric({ name, ...column })
+  return columns.flatMap(({ name, type }): [string, string][] =>
+    isNumeric({ type })
       ? [
           [`min_${name}`, `${label(name)} ≥`],
           [`max_${name}`, `${label(name)} ≤`],

@@ -34,6 +34,10 @@ export function summaryNumber(job: Job, name: string): number {
   return Number(job.summary?.[name] ?? 0);
 }
 
+export function foundNothing(job: Job): boolean {
+  return job.summary?.significant === 0;
+}
+
 export function fdrOf(job: Job): number {
   return Number(job.parameters.fdr ?? 1);
 }
@@ -69,7 +73,7 @@ export function curlCommand(job: Job, needsToken: boolean): string {
 }
 
 /** `procedure` holds the method's own sentences. */
-export function methodsParagraph(job: Job, method: Method, dataset: Dataset, procedure = "") {
+export function methodsParagraph(job: Job, method: Method, dataset: Dataset, procedure: string) {
   const stages = job.stages.map((stage) => `${stage.name} (n = ${count(stage.count)})`);
   const parameters = Object.entries(givenParameters(job)).map(([name, value]) =>
     value === "auto" && job.summary?.[name]

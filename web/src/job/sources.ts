@@ -20,7 +20,7 @@ export function useSources(job: Job, method: Method): Loading<string> {
   const [jobIds, collectionIds] = [earlierJobs(job, method), idsOf(job, method, ["gene_sets"])];
   const jobs = useList<Job>(jobIds.length ? "jobs" : null);
   const collections = useList<GeneSets>(collectionIds.length ? "gene-sets" : null);
-  const sentences = [
+  const parts = [
     ...(jobs.data?.items ?? [])
       .filter(({ id }) => jobIds.includes(id))
       .reverse()
@@ -35,7 +35,7 @@ export function useSources(job: Job, method: Method): Loading<string> {
           `The gene sets were ${name} (${counted(set_count, "set")}; SHA-256 ${sha256}).`,
       ),
   ];
-  return { ...both(jobs, collections), data: sentences.join(" ") };
+  return { ...both(jobs, collections), data: parts.join(" ") };
 }
 
 /** "the 215 best genes of job 3", for a job with the parameters `job` and `top`. */

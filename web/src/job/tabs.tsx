@@ -2,18 +2,18 @@
 
 import { useQuery } from "../address";
 import { token } from "../api/token";
+import type { Job, Method } from "../api/types";
 import { Copyable } from "../components/buttons";
 import { Setting } from "../components/controls";
 import { Card, Facts } from "../components/layout";
 import { Loaded } from "../components/Loaded";
-import { cell, duration, label, time } from "../format";
+import { cell, duration, label, sentences, time } from "../format";
 import { viewOf } from "../views/registry";
 import type { Result, ViewTab } from "../views/view";
 import { curlCommand, givenParameters, methodsParagraph, parameterText } from "./describe";
 import { followingMethods, NextSteps } from "./NextSteps";
 import { ResultTable } from "./ResultTable";
 import { useSources } from "./sources";
-import type { Job, Method } from "../api/types";
 
 export function Summary({ job, method }: Result) {
   const facts = method.summary
@@ -77,12 +77,7 @@ function Methods(result: Result) {
         <Loaded from={sources}>
           {(text) => (
             <Copyable
-              text={methodsParagraph(
-                job,
-                method,
-                dataset,
-                [procedure?.(job), text].join(" ").trim(),
-              )}
+              text={methodsParagraph(job, method, dataset, sentences([procedure?.(job), text]))}
             />
           )}
         </Loaded>

@@ -9,7 +9,7 @@ import { WithFigure } from "../components/WithFigure";
 import { useTable } from "../job/results";
 import { ResultTable, type TableProps } from "../job/ResultTable";
 
-export function geneLink(job: Job, row: Row, query?: Query): string {
+export function geneLink(job: Pick<Job, "id">, row: Row, query?: Query): string {
   return jobLink(job, "genes", { ...query, gene: row.gene });
 }
 

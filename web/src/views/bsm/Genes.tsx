@@ -16,8 +16,6 @@ import type { Result } from "../view";
 import { useSelection } from "./selection";
 import { type Band, bandMarks, bandOf, className, STATE_KEYS, stateColor } from "./states";
 
-type GeneData = TestedValues & { band: Band };
-
 type GeneRow = {
   gene: string;
   symbol: string | null;
@@ -27,8 +25,7 @@ type GeneRow = {
   switch_q: number;
 };
 
-function pointsOf(data: GeneData) {
-  const { low, high } = data.band;
+function pointsOf(data: TestedValues, { low, high }: Band) {
   return samplePoints(data).map((point) => ({
     ...point,
     state: point.value > high ? 1 : point.value < low ? -1 : 0,
@@ -37,7 +34,7 @@ function pointsOf(data: GeneData) {
 
 type Point = ReturnType<typeof pointsOf>[number];
 
-function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
+function drawGene(width: number, data: TestedValues, band: Band, row: GeneRow, remark: string) {
   const states = statesOf(row.profile);
   const axis = stageAxis(data.stages, width - 72);
   const chart = plot({
@@ -49,8 +46,8 @@ function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
     y: { domain: [0, 1], label: data.unit, inset: 6, ticks: 5 },
     marks: [
       Plot.frame({ stroke: FAINT }),
-      ...bandMarks(data.band),
-      ...stripMarks(pointsOf(data), {
+      ...bandMarks(band),
+      ...stripMarks(pointsOf(data, band), {
         fill: (point: Point) => stateColor(point.state),
         stroke: (point: Point) => (point.state ? "white" : MUTED),
       }),
@@ -65,27 +62,27 @@ function drawGene(width: number, data: GeneData, row: GeneRow, remark: string) {
     ],
   });
   const keys = STATE_KEYS.filter(
-    ({ label }) => label !== STATE_NAMES[0] || data.band.high > data.band.low,
+    ({ label }) => label !== STATE_NAMES[0] || band.high > band.low,
   ).map((key) => ({ ...key, shape: "circle" as const }));
   return stacked(heading(width, geneName(row), remark), chart, legend(width, keys, "Sample"));
 }
 
 function GenePlot({ job, row }: { job: Job; row: GeneRow }) {
   const values = useFigure<TestedValues>(job, "values", { gene: row.gene });
-  const loading = { ...values, data: values.data && { ...values.data, band: bandOf(job) } };
+  const band = bandOf(job);
   const isSignificant = Math.min(row.q, row.switch_q) <= fdrOf(job);
   const remark = `${className(row.class)}${isSignificant ? "" : ", not significant"}`;
   const id = row.symbol && row.symbol !== row.gene ? `Row ${row.gene}: ` : "";
   return (
-    <Loaded from={loading}>
+    <Loaded from={values}>
       {(data) => (
         <Figure
           title={`${geneName(row)} by stage`}
-          caption={`${id}q = ${number(row.q)}, switch q = ${number(row.switch_q)}. Each point is a sample and each bar a stage's mean. The dashed line is the cut-off${data.band.high > data.band.low ? ", and a sample in the grey band is uncertain" : ""}. A stage is on or off when at least ${percent(summaryNumber(job, "mp"))} of its samples are.`}
-          draw={(width) => drawGene(width, data, row, remark)}
+          caption={`${id}q = ${number(row.q)}, switch q = ${number(row.switch_q)}. Each point is a sample and each bar a stage's mean. The dashed line is the cut-off${band.high > band.low ? ", and a sample in the grey band is uncertain" : ""}. A stage is on or off when at least ${percent(summaryNumber(job, "mp"))} of its samples are.`}
+          draw={(width) => drawGene(width, data, band, row, remark)}
           data={() =>
             gridOf(
-              pointsOf(data).map(({ sample, stage, value, state }) => ({
+              pointsOf(data, band).map(({ sample, stage, value, state }) => ({
                 sample,
                 stage,
                 value,

@@ -5,7 +5,7 @@ import { Card } from "../../components/layout";
 import { Loaded } from "../../components/Loaded";
 import { Figure } from "../../figures/Figure";
 import { stageOfSamples } from "../../figures/samples";
-import { count } from "../../format";
+import { bestOf, count } from "../../format";
 import { useFigure } from "../../job/results";
 import { describeProfile } from "../../profiles";
 import type { Result } from "../view";
@@ -56,7 +56,7 @@ export function HeatMap({ job }: Result) {
         if (!data.genes.length) return <Card title="No gene has this profile">{controls}</Card>;
         const genes = data.genes.toSorted(byProfile);
         const total = selection.isEmpty ? genes.length : data.total;
-        const part = genes.length < total ? `The best ${count(genes.length)} of ` : "";
+        const part = bestOf(genes.length, total);
         const title = part + selection.describe(total) + (profile && `, profile ${profile}`);
         return (
           <Figure

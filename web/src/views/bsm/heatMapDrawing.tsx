@@ -18,7 +18,7 @@ import { cell, count, geneName } from "../../format";
 import { describeProfile, statesOf } from "../../profiles";
 import { type Band, className, type Profiled, STATE_KEYS, stateColor } from "./states";
 
-export type HeatMapGene = GeneValues & Profiled;
+type HeatMapGene = GeneValues & Profiled;
 export type HeatMapData = TestedValues<HeatMapGene> & { band: Band; total: number };
 
 const SHADES = 100;

@@ -19,14 +19,14 @@ import { Fit } from "./Fit";
 import { Genes } from "./Genes";
 import { HeatMap } from "./HeatMap";
 import { Profiles } from "./Profiles";
+import { switchFilters } from "./selection";
 import { stateColor } from "./states";
 
 /** Switches are some of the genes that pass `switch_q`, so `fdr` times their number would be too
  * low a bound. This takes the false discoveries among all genes as good as the weakest switch. */
 function ChanceSwitches({ job, switches }: { job: Job; switches: number }) {
   const weakest = useTable<{ switch_q: number }>(job, "genes", {
-    max_switch_q: fdrOf(job),
-    min_transitions: 1,
+    ...switchFilters(job),
     sort: "-switch_q",
     limit: 1,
   });

@@ -8,6 +8,11 @@ import { fdrOf, summaryNumber } from "../../job/describe";
 
 const CANDIDATES = 40;
 
+/** The filters that leave the significant switches. */
+export function switchFilters(job: Job) {
+  return { max_switch_q: fdrOf(job), min_transitions: 1 };
+}
+
 export function useSelection(job: Job) {
   const counts = {
     switch: summaryNumber(job, "significant_switches"),

@@ -19,8 +19,7 @@ type Member = { gene: string; symbol: string | null; stability: number };
 const MOST_GENES = 30;
 
 /** The job that chose the genes has their plots. */
-const sourceLink = (job: Job, row: Row) =>
-  geneLink({ ...job, id: job.parameters.job as string }, row);
+const sourceLink = (job: Job, row: Row) => geneLink({ id: job.parameters.job as string }, row);
 
 function drawStability(width: number, job: Job, genes: Member[]) {
   const pick = onPick(genes, (row) => go(sourceLink(job, row)));

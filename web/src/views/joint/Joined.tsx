@@ -12,12 +12,13 @@ import { ProfileBadge } from "../../components/ProfileBadge";
 import { gridOf, tsvFile } from "../../figures/export";
 import { fileName, saveFile } from "../../files";
 import { count, counted, geneName, number, percent } from "../../format";
-import { fdrOf, summaryNumber } from "../../job/describe";
+import { fdrOf, foundNothing, summaryNumber } from "../../job/describe";
 import { useTable, useWholeTable } from "../../job/results";
 import { Best } from "../Best";
+import { switchFilters } from "../bsm/selection";
 import { CLASS_CAUTION } from "../bsm/states";
 import { geneLink } from "../genes";
-import { bestPairs, foundNothing, hubLink, type Pair } from "../pairs/pair";
+import { bestPairs, hubLink, type Pair } from "../pairs/pair";
 import { GENE_COLOR, NETWORK_LIMITS, PairGraph } from "../pairs/PairGraph";
 
 type Switch = {
@@ -115,10 +116,7 @@ export function Joined({ choice, ...jobs }: Jobs & { choice: ComponentChildren }
   const { limit = "150" } = useQuery();
   const query = bestPairs(pairJob, Number(limit));
   const pairs = useTable<Pair>(pairJob, "pairs", query);
-  const switches = useWholeTable<Switch>(bsm, "genes", {
-    max_switch_q: fdrOf(bsm),
-    min_transitions: 1,
-  });
+  const switches = useWholeTable<Switch>(bsm, "genes", switchFilters(bsm));
   const hubs = useWholeTable<Hub>(pairJob, "hubs");
   const colors = useMemo(
     () =>

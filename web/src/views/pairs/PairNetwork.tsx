@@ -1,7 +1,8 @@
 import { jobLink, setQuery, useQuery } from "../../address";
 import { Controls, Search, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
-import { count, counted } from "../../format";
+import { bestOf, counted } from "../../format";
+import { foundNothing } from "../../job/describe";
 import { useTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
 import { Best } from "../Best";
@@ -34,14 +35,14 @@ export function PairNetwork(result: Result) {
       )}
     </Controls>
   );
-  const kind = pairs.foundNothing(job) ? "candidate pair" : "significant pair";
-  const warning = pairs.foundNothing(job) ? " (not significant)" : "";
+  const kind = foundNothing(job) ? "candidate pair" : "significant pair";
+  const warning = foundNothing(job) ? " (not significant)" : "";
   return (
     <div class="stack">
       <Loaded from={loading}>
         {({ items, total }) => {
           const centre = items.flatMap(pairs.genesOf).find(({ id }) => id === gene)?.name ?? gene;
-          const part = items.length < total ? `The best ${count(items.length)} of ` : "";
+          const part = bestOf(items.length, total);
           return (
             <PairGraph
               job={job}

@@ -8,7 +8,7 @@ import { flowed, onPick, plot } from "../../figures/drawing";
 import { Figure } from "../../figures/Figure";
 import { legend } from "../../figures/legend";
 import { count, counted } from "../../format";
-import { stageNames } from "../../job/describe";
+import { foundNothing, stageNames } from "../../job/describe";
 import { useFigure, useTable } from "../../job/results";
 import type { Result } from "../view";
 import * as pairs from "./pair";
@@ -61,7 +61,7 @@ function drawShifts(width: number, job: Job, found: pairs.Pair[], background: Ba
     ...pairs.directionKeys(job, "triangle", "circle"),
     { label: "drawn at random", color: GREY },
   ];
-  const title = pairs.foundNothing(job) ? "Not significant" : "";
+  const title = foundNothing(job) ? "Not significant" : "";
   return flowed([legend(side, keys, title), chart], side);
 }
 
@@ -74,7 +74,7 @@ export function Shifts({ job }: Result) {
     <Loaded from={loading}>
       {([{ items, total }, background]) => {
         const part = items.length < total ? `the best ${count(items.length)} of ` : "the ";
-        const shown = pairs.foundNothing(job)
+        const shown = foundNothing(job)
           ? `the ${counted(items.length, "best candidate")}`
           : part + counted(total, "significant pair");
         return (

@@ -1,14 +1,14 @@
 import { jobLink } from "../../address";
-import type { Job } from "../../api/types";
 import { COOL, FAINT, INK, WARM } from "../../figures/colors";
 import { count, counted, percent } from "../../format";
-import { fdrOf, stageNames, summaryNumber } from "../../job/describe";
+import { fdrOf, foundNothing, stageNames, summaryNumber } from "../../job/describe";
 import { chanceExplains, Headline, NothingFound } from "../../job/Headline";
 import type { MethodView, Result } from "../view";
 import { GeneNull } from "./GeneNull";
-import { foundNothing, hubLink, pairLink } from "./pair";
+import { hubLink, pairLink } from "./pair";
 import { PairNetwork } from "./PairNetwork";
 import { Pairs } from "./Pairs";
+import { dagaProcedure, ecfProcedure, fisherProcedure, sigProcedure } from "./procedures";
 import { Shifts } from "./Shifts";
 
 function PairHeadline({ job, dataset }: Result) {
@@ -52,26 +52,6 @@ function PairHeadline({ job, dataset }: Result) {
   );
 }
 
-function sigProcedure(job: Job): string {
-  const value = (name: string) => summaryNumber(job, name);
-  const { correlation, selection, permutations, controls, alpha, floor } = job.parameters;
-  const threshold =
-    selection === "nominal"
-      ? "nominal p-value under a random-walk null"
-      : `Westfall–Young adjusted p-value (${count(Number(permutations))} permutations of the stage labels)`;
-  return [
-    `For all ${count(value("pairs_tested"))} pairs of ${counted(value("genes_tested"), "gene")},`,
-    `${correlation === "spearman" ? "Spearman" : "Pearson"}'s correlation in each stage was`,
-    "Fisher-transformed, and gain and loss of co-expression were measured as the ratio of the two",
-    Number(floor)
-      ? `values, with a denominator of at least ${counted(Number(floor), "standard error")}.`
-      : "values.",
-    `A pair was kept when its ${threshold} was at most ${Number(alpha)} for both of its genes.`,
-    `q-values were estimated from ${count(Number(controls))} control permutations;`,
-    `${counted(value("significant"), "pair")} had q ≤ ${fdrOf(job)}.`,
-  ].join(" ");
-}
-
 function Emblem() {
   const nodes = [
     [20, 48],
@@ -94,7 +74,7 @@ function Emblem() {
 }
 
 /** Fits any method whose table `pairs` has two genes, their correlations, a score and a q-value. */
-export const pairView = {
+const pairView = {
   Headline: PairHeadline,
   tabs: [
     { name: "pairs", title: "Pairs", View: Pairs },
@@ -112,3 +92,7 @@ export const sigView: MethodView = {
   rowLinks: { ...pairView.rowLinks, nulls: (job, { gene }) => jobLink(job, "null", { gene }) },
   Emblem,
 };
+
+export const fisherView: MethodView = { ...pairView, procedure: fisherProcedure };
+export const ecfView: MethodView = { ...pairView, procedure: ecfProcedure };
+export const dagaView: MethodView = { ...pairView, procedure: dagaProcedure };

@@ -6,7 +6,7 @@ import type { Job, Row } from "../../api/types";
 import { COOL, WARM } from "../../figures/colors";
 import type { Key } from "../../figures/legend";
 import { number } from "../../format";
-import { stageNames, summaryNumber } from "../../job/describe";
+import { foundNothing, stageNames } from "../../job/describe";
 
 export interface Pair {
   gene_a: string;
@@ -67,10 +67,6 @@ export function pairLink(job: Job, pair: Row | Pair, query?: Query): string {
 
 export function hubLink(job: Job, { gene }: Row): string {
   return jobLink(job, "network", { gene });
-}
-
-export function foundNothing(job: Job): boolean {
-  return summaryNumber(job, "significant") === 0;
 }
 
 const CANDIDATES = 50;

@@ -16,6 +16,7 @@ export interface Shape {
   scores: { ps: number; weight: number }[];
 }
 
+/** Fisher's and ECF's statistics are the same when the stages swap. */
 export function isSymmetric(job: Job): boolean {
   return summaryNumber(job, "rs") === 1 && summaryNumber(job, "ps_mean") === 0;
 }

@@ -10,7 +10,7 @@ import { Loaded } from "../../components/Loaded";
 import { gridOf } from "../../figures/export";
 import { Figure } from "../../figures/Figure";
 import { count, counted, number } from "../../format";
-import { fdrOf, summaryNumber } from "../../job/describe";
+import { fdrOf, foundNothing } from "../../job/describe";
 import { useTable, useWholeTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
 import { Best } from "../Best";
@@ -63,7 +63,7 @@ export function DotPlot(result: Result) {
   const { job } = result;
   const query = useQuery();
   const { group = "", limit = "20" } = query;
-  const isEmpty = !summaryNumber(job, "significant");
+  const isEmpty = foundNothing(job);
   const wanted = isEmpty ? { limit: 10 } : { max_q: fdrOf(job), limit: 2000 };
   const loading = both(
     useTable<Enriched>(job, "sets", { ...wanted, group, min_hits: 1 }),

@@ -6,7 +6,7 @@ import type { Job, Row } from "../../api/types";
 import { Controls } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
 import { WithFigure } from "../../components/WithFigure";
-import { count, counted, number } from "../../format";
+import { bestOf, count, counted, number } from "../../format";
 import { fdrOf } from "../../job/describe";
 import { useTable } from "../../job/results";
 import { ResultTable } from "../../job/ResultTable";
@@ -51,7 +51,7 @@ function PathwayGraph({ job, pairJob, pathway }: { job: Job; pairJob: Job; pathw
     withQuery(`jobs/${job.id}/network`, { ...query, format: "cyjs" }),
   );
   const found = useMemo(() => (network.data ? pairsOf(network.data) : []), [network.data]);
-  const part = found.length < pathway.hits ? `The best ${count(found.length)} of ` : "";
+  const part = bestOf(found.length, pathway.hits);
   const unsure = found.filter(({ q }) => q > fdrOf(pairJob)).length;
   return (
     <Loaded from={network}>
