@@ -4,7 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 interface Props {
   figure: ComponentChildren;
   /** What the figure shows. On a narrow screen, a change of it scrolls up to the figure. */
-  subject: string;
+  subject?: string;
   /** Gives the table more than half of the width. */
   wideTable?: boolean;
   children: ComponentChildren;

@@ -113,21 +113,15 @@ export function Notes({ notes, open = false }: { notes: string[]; open?: boolean
   ) : null;
 }
 
-interface Fact {
-  name: string;
-  value: ComponentChildren;
-  help?: string;
-}
-
 /** Named values, each with its explanation. */
-export function Facts({ facts }: { facts: Fact[] }) {
+export function Facts({ facts }: { facts: { name: string; value: string; help: string }[] }) {
   return (
     <dl class="facts">
       {facts.map(({ name, value, help }) => (
         <div key={name}>
           <dt>{name}</dt>
           <dd>{value}</dd>
-          {help && <dd class="muted">{help}</dd>}
+          <dd class="muted">{help}</dd>
         </div>
       ))}
     </dl>

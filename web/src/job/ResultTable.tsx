@@ -19,14 +19,13 @@ import { FilterChips, FilterForm } from "./TableFilters";
 
 export interface TableProps extends Result, RowLinks {
   table: string;
-  title?: string;
+
   /** The columns to show; by default all. Downloads always have all. */
   columns?: string[];
   pageSize?: number;
   /** The order and filters that hold until the user changes them. */
   defaults?: Query;
-  /** The column that says whether a row is significant, where that is not `q`; the filters that go with
-   * it; and whether no row passes. */
+  /** Where `q` does not decide: the column that does, further filters, and whether no row passes. */
   significance?: { column: string; filters: Query; isEmpty: boolean };
   controls?: ComponentChildren;
 }
@@ -82,7 +81,7 @@ export function ResultTable(props: TableProps) {
 
   return (
     <Card
-      title={props.title ?? label(table.name)}
+      title={label(table.name)}
       help={columns ? undefined : table.help}
       actions={
         <Exports

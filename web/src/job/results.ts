@@ -10,7 +10,7 @@ export function useTable<Item = Row>(job: Job, table: string, query?: Query) {
   return useApi<List<Item>>(withQuery(`jobs/${job.id}/${table}`, query));
 }
 
-/** All rows that match. For tables that have at most one row for each gene or sample. */
+/** All rows that match. Not for tables of pairs, which may have millions. */
 export function useWholeTable<Item = Row>(job: Job, table: string, query?: Query) {
   return useList<Item>(`jobs/${job.id}/${table}`, query);
 }

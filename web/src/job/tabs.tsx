@@ -18,11 +18,7 @@ import { useSources } from "./sources";
 export function Summary({ job, method }: Result) {
   const facts = method.summary
     .filter(({ name }) => job.summary?.[name] != null)
-    .map(({ name, help }) => ({
-      name: label(name),
-      value: cell(job.summary?.[name]),
-      help,
-    }));
+    .map(({ name, help }) => ({ name: label(name), value: cell(job.summary?.[name]), help }));
   return facts.length ? (
     <Card title="Summary">
       <Facts facts={facts} />

@@ -64,7 +64,7 @@ export function Signature(result: Result) {
     </Loaded>
   );
   return (
-    <WithFigure subject="" figure={figure}>
+    <WithFigure figure={figure}>
       <ResultTable
         {...result}
         table="signature"

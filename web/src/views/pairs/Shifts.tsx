@@ -65,6 +65,14 @@ function drawShifts(width: number, job: Job, found: pairs.Pair[], background: Ba
   return flowed([legend(side, keys, title), chart], side);
 }
 
+function gridOfShifts(found: pairs.Pair[], { r_early, r_late }: Background) {
+  return [
+    ["kind", "gene_a", "gene_b", "r_early", "r_late", "q"],
+    ...found.map((p) => [pairs.directionOf(p), p.gene_a, p.gene_b, p.r_early, p.r_late, p.q]),
+    ...r_early.map((r, index) => ["random", null, null, r, r_late[index], null]),
+  ];
+}
+
 export function Shifts({ job }: Result) {
   const loading = both(
     useTable<pairs.Pair>(job, "pairs", pairs.bestPairs(job, MOST_PAIRS)),
@@ -82,25 +90,7 @@ export function Shifts({ job }: Result) {
             title="Correlation, early against late"
             caption={`In colour, ${shown}; in grey, ${counted(background.r_early.length, "pair")} drawn at random from all that were tested. A pair on the diagonal has not changed.`}
             draw={(width) => drawShifts(width, job, items, background)}
-            data={() => [
-              ["kind", "gene_a", "gene_b", "r_early", "r_late", "q"],
-              ...items.map((p) => [
-                pairs.directionOf(p),
-                p.gene_a,
-                p.gene_b,
-                p.r_early,
-                p.r_late,
-                p.q,
-              ]),
-              ...background.r_early.map((r, i) => [
-                "random",
-                null,
-                null,
-                r,
-                background.r_late[i],
-                null,
-              ]),
-            ]}
+            data={() => gridOfShifts(items, background)}
           />
         );
       }}

@@ -7,7 +7,7 @@ import { arranged, drawing, flowed, heading, onPick, stacked } from "../../figur
 import { ramp } from "../../figures/legend";
 import { namesMargin, rowChart, rowNumber } from "../../figures/rows";
 import { count, counted, number } from "../../format";
-import { fdrOf, summaryNumber } from "../../job/describe";
+import { fdrOf, foundNothing } from "../../job/describe";
 import { describeProfile, PROFILE } from "../../profiles";
 import { groupName, setLabel } from "./names";
 
@@ -107,9 +107,9 @@ export function drawDots(
       ? chart
       : stacked(heading(width, groupName(group), statesText(group), marginLeft), chart);
   });
-  const colorKey = summaryNumber(job, "significant")
-    ? ramp("q", colorAt, [String(weakest), number(strongest)])
-    : heading(130, "Not significant", "", 0);
+  const colorKey = foundNothing(job)
+    ? heading(130, "Not significant", "", 0)
+    : ramp("q", colorAt, [String(weakest), number(strongest)]);
   const key = flowed([colorKey, sizeKey(most)], width - marginLeft);
   return stacked(arranged([{ part: key, x: marginLeft, y: 0 }]), ...charts);
 }

@@ -76,7 +76,7 @@ export function Coefficients(result: Result) {
     </Loaded>
   );
   return (
-    <WithFigure subject="" figure={figure}>
+    <WithFigure figure={figure}>
       <ResultTable {...result} table="coefficients" columns={["symbol", "gene", "coefficient"]} />
     </WithFigure>
   );
