@@ -93,6 +93,20 @@ test("enrichment finds each class's set, and a dot opens its genes", async (cont
   assertHas(await figureTexts(page), ...names);
 });
 
+test(
+  "“Copied” is said only of the genes that were copied",
+  async ({ page, visit, enrichment }) => {
+    await visit(`jobs/${enrichment.id}`);
+    await mark(page, ODD_SET).click();
+    await page.getByRole("button", { name: "Copy" }).click();
+    await page.getByRole("button", { name: "Copied" }).waitFor();
+    await mark(page, "HALLMARK_FALLING_GENES").click();
+    await page.getByRole("heading", { name: "HALLMARK_FALLING_GENES" }).waitFor();
+    assert.equal(await page.locator(".copyable button").innerText(), "Copy");
+  },
+  { permissions: ["clipboard-write"] },
+);
+
 test("a signature shows its confusion matrix and its genes", async (context) => {
   const { page, visit, classify, differential } = context;
   await visit(`jobs/${classify.id}`);
@@ -239,6 +253,13 @@ test("finding nothing is a normal result of each", async (context) => {
       assert.equal(await page.locator(".problem").count(), 0, page.url());
     }
   }
+});
+
+test("a sentence that does not apply leaves no gap in the methods paragraph", async (context) => {
+  const { page, visit, service } = context;
+  const { id } = await service.api("datasets/simulated", { model: "bsm", gene_count: 100 });
+  await visit(`jobs/${(await service.runJob(id, "bsm", { uniformize: false })).id}/methods`);
+  assert.match(await page.locator(".copyable p").innerText(), /100 genes\. A gene counted/);
 });
 
 test("a result outlives the job that it builds on", async (context) => {

@@ -71,16 +71,16 @@ export function Exports({ path, query, name, formats }: ExportsProps) {
 
 /** Text to take elsewhere. Browsers offer no clipboard to a page on plain HTTP. */
 export function Copyable({ text, code = false }: { text: string; code?: boolean }) {
-  const [copied, setCopied] = useState(false);
+  const [copied, setCopied] = useState<string>();
   return (
     <div class="copyable">
       {code ? <pre>{text}</pre> : <p>{text}</p>}
       {isSecureContext && (
         <span class="screen-only">
           <ActionButton
-            action={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
+            action={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}
           >
-            {copied ? "Copied" : "Copy"}
+            {copied === text ? "Copied" : "Copy"}
           </ActionButton>
         </span>
       )}

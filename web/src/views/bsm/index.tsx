@@ -3,7 +3,7 @@ import { jobLink } from "../../address";
 import { both } from "../../api/hooks";
 import { Loaded } from "../../components/Loaded";
 import { FAINT } from "../../figures/colors";
-import { count, counted, number, percent } from "../../format";
+import { count, counted, number, percent, sentences } from "../../format";
 import { fdrOf, summaryNumber } from "../../job/describe";
 import {
   aboutCount,
@@ -71,7 +71,7 @@ function BsmHeadline({ job }: Result) {
 
 function procedure(job: Job): string {
   const value = (name: string) => summaryNumber(job, name);
-  return [
+  return sentences([
     `The binary state model was applied to ${counted(value("genes_tested"), "gene")}.`,
     job.parameters.uniformize ? "Each value was replaced by its quantile within its sample." : "",
     `A gene counted as on in a sample above t = ${value("t")} and as off below it, or as uncertain`,
@@ -82,7 +82,7 @@ function procedure(job: Job): string {
     `probabilities. At a false discovery rate of ${fdrOf(job)},`,
     `${counted(value("significant"), "gene")} had a significant profile and`,
     `${count(value("significant_switches"))} switched state.`,
-  ].join(" ");
+  ]);
 }
 
 function Emblem() {
