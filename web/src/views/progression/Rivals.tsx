@@ -123,12 +123,12 @@ export function Rivals({ job }: Result) {
   const collections = useList<GeneSets>("gene-sets");
   if (isSymmetric(job)) return ALL_ZERO;
   return (
-    <Loaded from={collections}>
-      {({ items }) => (
-        <SourceJob job={job}>
-          {(own, jobs) => <Comparison job={job} own={own} jobs={jobs} collections={items} />}
-        </SourceJob>
+    <SourceJob job={job}>
+      {(own, jobs) => (
+        <Loaded from={collections}>
+          {({ items }) => <Comparison job={job} own={own} jobs={jobs} collections={items} />}
+        </Loaded>
       )}
-    </Loaded>
+    </SourceJob>
   );
 }
