@@ -47,7 +47,7 @@ C_FILES := $(call sources,core server tests,*.[ch])
 
 .PHONY: all program deps run test test-c test-unit test-api test-browser lint lint-c lint-web \
 	format fuzz bench reproduce clean
-.PHONY: install uninstall deb test-slurm test-arm
+.PHONY: install uninstall deb test-slurm test-arm always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -124,25 +124,21 @@ $(BUILD)/tests/unit/registry_test: $(BUILD)/libserver.a
 $(BUILD)/%_test: $(BUILD)/%_test.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
 	@$(COMPILE) $(LDFLAGS) $^ $(BUILD)/libcore.a $(LDLIBS) $(TEST_LIBRARIES) -o $@
 
-# GLib's own allocator would hide faults from the sanitizers.
-# OpenBLAS gets one thread, as it does in the program.
-run_each = @failed=; for test in $(1); do echo "== $$test"; \
-	G_SLICE=always-malloc OPENBLAS_NUM_THREADS=1 ONCOSTAGE_PROGRAM=$(PROGRAM) $$test || \
-	failed="$$failed $$test"; done; \
-	[ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
+# A test's log is made anew by each run. GLib's own allocator would hide faults from the sanitizers,
+# and OpenBLAS gets one thread, as it does in the program.
+$(BUILD)/%_test.log: $(BUILD)/%_test $(PROGRAM) always
+	@rm -f $<.replies
+	@G_SLICE=always-malloc OPENBLAS_NUM_THREADS=1 ONCOSTAGE_PROGRAM=$(PROGRAM) \
+		ONCOSTAGE_REPLIES=$<.replies $< >$@ 2>&1; status=$$?; echo "== $<"; cat $@; exit $$status
 
-test-unit: $(UNIT_TESTS)
-	$(call run_each,$(UNIT_TESTS))
+test-unit: $(UNIT_TESTS:=.log)
 
-test-api: export ONCOSTAGE_REPLIES = $(BUILD)/replies.jsonl
-test-api: $(PROGRAM) $(API_TESTS) tests/openapi/node_modules/.package-lock.json
-	@rm -f $(ONCOSTAGE_REPLIES)
-	$(call run_each,$(API_TESTS))
-	node tests/openapi/check.mjs $(ONCOSTAGE_REPLIES)
+test-api: $(API_TESTS:=.log) tests/openapi/node_modules/.package-lock.json
+	node tests/openapi/check.mjs $(API_TESTS:=.replies)
 
 test-c:
 	@$(PARALLEL) $(PROGRAM) $(UNIT_TESTS) $(API_TESTS)
-	@$(MAKE) --no-print-directory test-unit test-api
+	@$(PARALLEL) --keep-going --output-sync test-api test-unit
 
 test-slurm: deps
 	@scripts/deps test slurm
@@ -191,7 +187,7 @@ TIDIED := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	@echo "  TIDY $<"
-	@$(COMPILE) -Werror -c $< -o /dev/null
+	@$(COMPILE) -Werror -g0 -c $< -o /dev/null
 	@clang-tidy-22 --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 

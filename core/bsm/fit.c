@@ -101,7 +101,7 @@ static void lay_out_bins(const BsmFit *fit, Search *search) {
         cuts[band][OFF] = nextafter(cutoff(point, fit->sd, OFF), -INFINITY);
     }
     Ranked sorted[2 * MAX_CUTS];
-    size_t count = sort_present((const double *)cuts, SIDES * search->band_count, 1, sorted);
+    size_t count = sort_present((const double *)cuts, SIDES * search->band_count, sorted);
     for (size_t i = 0; i < count; i++) {
         search->cuts[i] = sorted[i].value;
         search->cut_of[sorted[i].index / SIDES][sorted[i].index % SIDES] = (uint8_t)i;

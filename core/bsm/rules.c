@@ -7,7 +7,7 @@ static const double SAME_SCORE = 1e-9;
 
 static void merge_close_scores(double *scores, size_t count) {
     g_autofree Ranked *sorted = g_new(Ranked, 2 * count);
-    sort_present(scores, count, 1, sorted);
+    sort_present(scores, count, sorted);
     for (size_t i = 1, first = 0; i < count; i++) {
         if (sorted[i].value > sorted[first].value + SAME_SCORE)
             first = i;

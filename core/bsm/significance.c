@@ -22,7 +22,7 @@ static double *count_tails(const Tally *tally, size_t profiles) {
     for (size_t r = 0; r < profiles; r++)
         tails[r] = (double)tally->profile_counts[r];
     g_autofree Ranked *sorted = g_new(Ranked, 2 * profiles);
-    sort_present(tails, profiles, 1, sorted);
+    sort_present(tails, profiles, sorted);
     double tail = 0;
     for (size_t i = 0, reached = 0; i < profiles; i++) {
         for (; reached < profiles && sorted[reached].value <= sorted[i].value + 1; reached++)
@@ -45,7 +45,7 @@ static double *switch_q_values(const Tally *tally, const Rules *rules) {
     size_t terms = rules->term_count;
     g_autofree Ranked *sorted = g_new(Ranked, 2 * terms);
     g_autofree double *at_least = g_new0(double, terms);
-    sort_present(rules->scores, terms, 1, sorted);
+    sort_present(rules->scores, terms, sorted);
     double tail = (double)tally->gene_count * (double)tally->shuffles;
     for (size_t i = 0, passed = 0; i < terms; i++) {
         for (; sorted[passed].value < sorted[i].value; passed++)

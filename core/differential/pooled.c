@@ -87,7 +87,7 @@ bool pooled_p(const Scorer *scorer, const DifferentialOptions *options, const do
     g_autofree Ranked *observed = g_new(Ranked, 2 * genes);
     for (size_t gene = 0; gene < genes; gene++)
         sizes[gene] = fabs(statistics[gene]);
-    size_t count = sort_present(sizes, genes, 1, observed);
+    size_t count = sort_present(sizes, genes, observed);
     if (count == 0)
         return true;
     size_t kept_count = options->test == TEST_SAM ? MIN(options->permutations, SAMR_SHUFFLES) : 0;

@@ -61,7 +61,7 @@ void sam_fit_scale(Scorer *scorer) {
             scorer_moments(scorer, gene / TILE, scorer->unshuffled, moments);
         sam_parts(&scorer->sam, &moments[gene % TILE], &numerators[gene], &spreads[gene]);
     }
-    size_t count = sort_present(spreads, scorer->gene_count, 1, sorted);
+    size_t count = sort_present(spreads, scorer->gene_count, sorted);
     scorer->sam.s0 = choose_s0(sorted, count, numerators);
 }
 

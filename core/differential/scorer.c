@@ -37,7 +37,7 @@ static void store_tile(Scorer *scorer, size_t tile, const double *rows) {
 
 static void store_sorted(Scorer *scorer, size_t gene, const double *values, Ranked *sorted) {
     size_t samples = scorer->design->sample_count, cell = gene * samples;
-    scorer->counts[gene] = sort_present(values, samples, 1, sorted);
+    scorer->counts[gene] = sort_present(values, samples, sorted);
     for (size_t i = scorer->counts[gene]; i-- > 0; cell++) {
         scorer->values[cell] = sorted[i].value;
         scorer->positions[cell] = (uint32_t)sorted[i].index;

@@ -6,7 +6,7 @@
 #include "core/stats/spread.h"
 
 static void centred_ranks(double *values, size_t count, Ranked *sorted) {
-    size_t present = sort_present(values, count, 1, sorted);
+    size_t present = sort_present(values, count, sorted);
     mean_ranks(sorted, present, values);
     for (size_t p = 0; p < count; p++)
         values[p] -= (double)(present + 1) / 2;
@@ -20,7 +20,7 @@ static bool scale_robustly(double *values, size_t count, Ranked *sorted) {
 }
 
 static void keep_outliers(double *values, size_t count, Ranked *sorted) {
-    size_t present = sort_present(values, count, 1, sorted);
+    size_t present = sort_present(values, count, sorted);
     double fence =
         2 * sorted_quantile(sorted, present, 0.75) - sorted_quantile(sorted, present, 0.25);
     /* Rounded data put values exactly on the fence, where the last bit must not decide. */
@@ -29,7 +29,7 @@ static void keep_outliers(double *values, size_t count, Ranked *sorted) {
 }
 
 static bool call_expressed(double *values, size_t count, Ranked *sorted) {
-    size_t present = sort_present(values, count, 1, sorted);
+    size_t present = sort_present(values, count, sorted);
     double threshold = barcode_threshold(sorted, present);
     for (size_t i = 0; i < present; i++)
         values[sorted[i].index] = sorted[i].value > threshold;

@@ -82,7 +82,7 @@ static void store_gene(Samples *samples, size_t gene, const double *values, Rank
         memcpy(samples->values + row, values, count * sizeof(double));
         return;
     }
-    sort_present(values, count, 1, sorted);
+    sort_present(values, count, sorted);
     for (size_t start = 0, end; start < count; start = end) {
         end = tie_end(sorted, count, start);
         for (size_t i = start; i < end; i++) {

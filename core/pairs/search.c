@@ -26,22 +26,18 @@ typedef struct {
     Found *found;
 } Describing;
 
-static void describe_rows(void *context, size_t step, [[maybe_unused]] int worker) {
+static void describe_row(void *context, size_t row, [[maybe_unused]] int worker) {
     const Describing *describing = context;
     const Statistic *statistic = describing->statistic;
     const Maxima *maxima = describing->maxima;
-    const Ranking *ranking = describing->found->ranking;
-    for (size_t i = step * ROWS_PER_STEP; i < MIN((step + 1) * ROWS_PER_STEP, ranking->stored);
-         i++) {
-        const Kept *kept = &ranking->pairs[i];
-        Pair pair = labelling_pair(describing->labelling, kept->a, kept->b);
-        Details *details = &describing->found->details[i];
-        double value;
-        *details = statistic_details(statistic, &pair, kept->direction, &value);
-        if (maxima)
-            details->adjusted_p = fmax(maxima_p(maxima, kept->a, kept->direction, value),
-                                       maxima_p(maxima, kept->b, kept->direction, value));
-    }
+    const Kept *kept = &describing->found->ranking->pairs[row];
+    Pair pair = labelling_pair(describing->labelling, kept->a, kept->b);
+    Details *details = &describing->found->details[row];
+    double value;
+    *details = statistic_details(statistic, &pair, kept->direction, &value);
+    if (maxima)
+        details->adjusted_p = fmax(maxima_p(maxima, kept->a, kept->direction, value),
+                                   maxima_p(maxima, kept->b, kept->direction, value));
 }
 
 static bool describe_all(const PairData *data, const Statistic *statistic, const Maxima *maxima,
@@ -52,8 +48,8 @@ static bool describe_all(const PairData *data, const Statistic *statistic, const
         return false;
     g_autoptr(Labelling) labelling = labelling_observed(data, task_part(task, 0, 0), error);
     Describing describing = {statistic, labelling, maxima, found};
-    size_t steps = (stored + ROWS_PER_STEP - 1) / ROWS_PER_STEP;
-    return labelling && parallel_for(task, steps, describe_rows, &describing, error);
+    return labelling &&
+           parallel_for_batches(task, stored, ROWS_PER_STEP, describe_row, &describing, error);
 }
 
 bool search_pairs(const PairData *data, const Search *search, const SearchOptions *options,

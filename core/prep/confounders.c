@@ -50,7 +50,7 @@ static void test_categories(const Design *design, const size_t *codes, size_t le
 /* Kruskal and Wallis's statistic, and the share of the ranks' variance that it stands for. */
 static void test_numbers(const Design *design, double *values, Tie *tie) {
     g_autofree Ranked *sorted = g_new(Ranked, 2 * design->sample_count);
-    size_t present = sort_present(values, design->sample_count, 1, sorted);
+    size_t present = sort_present(values, design->sample_count, sorted);
     mean_ranks(sorted, present, values);
     double total = (double)present, between = 0, stages = 0;
     for (size_t k = 0; k < design->stage_count; k++) {

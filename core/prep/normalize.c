@@ -89,7 +89,7 @@ static bool to_common_median(Matrix *matrix, Task task, GError **error) {
                               "\"uniform\".",
                               matrix->samples[s], each[s]);
     g_autofree Ranked *sorted = g_new(Ranked, 2 * count);
-    medians.common = sorted_quantile(sorted, sort_present(each, count, 1, sorted), 0.5);
+    medians.common = sorted_quantile(sorted, sort_present(each, count, sorted), 0.5);
     return for_each_row(matrix, task_part(task, 0.9, 1), row_to_common_median, &medians, error);
 }
 

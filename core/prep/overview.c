@@ -55,7 +55,7 @@ static double keep_variable_rows(const Inspection *work) {
     size_t rows = work->matrix->gene_count;
     g_autofree Ranked *sorted = g_new(Ranked, 2 * rows);
     g_autofree bool *keep = g_new0(bool, rows);
-    size_t varying = sort_present(work->squares, rows, 1, sorted);
+    size_t varying = sort_present(work->squares, rows, sorted);
     double total = 0;
     for (size_t i = varying - MIN(varying, OVERVIEW_GENES); i < varying; i++) {
         keep[sorted[i].index] = true;

@@ -165,7 +165,7 @@ void keep_most_variable(Matrix *matrix, const Design *design, size_t count, Repo
                 variance(matrix_row(matrix, g) + design->stage_starts[k], design->stage_sizes[k]);
     g_autofree Ranked *sorted = g_new(Ranked, 2 * rows);
     g_autofree bool *keep = g_new0(bool, rows);
-    size_t ranked = sort_present(negated, rows, 1, sorted);
+    size_t ranked = sort_present(negated, rows, sorted);
     for (size_t i = 0; i < MIN(count, ranked); i++)
         keep[sorted[i].index] = true;
     for (size_t g = 0; g < rows; g++)

@@ -27,7 +27,7 @@ static void visit_group(void *context, size_t group, int worker) {
             columns[i * rows + g] = matrix_row(matrix, g)[first + i];
     }
     for (size_t i = 0; i < width; i++) {
-        size_t present = sort_present(columns + i * rows, rows, 1, sorted);
+        size_t present = sort_present(columns + i * rows, rows, sorted);
         loop->step(loop->context, first + i, sorted, present, columns + i * rows);
     }
     for (size_t g = 0; loop->rewrite && g < rows; g++) {

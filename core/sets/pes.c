@@ -161,7 +161,7 @@ GArray *score_pathways(const Annotation *annotation, const GArray *pairs, size_t
     g_autofree size_t *reached = g_new0(size_t, workers *count + 1);
     for (size_t s = 0; s < count; s++)
         values[s] = scoring.scores[s].pes > 0 ? (double)scoring.scores[s].set->size : NAN;
-    scoring.count = sort_present(values, count, 1, by_size);
+    scoring.count = sort_present(values, count, by_size);
     scoring.by_size = by_size;
     scoring.reached = reached;
     if (!parallel_for(task_part(task, 0.05, 1), permutations, score_shuffle, &scoring, error))

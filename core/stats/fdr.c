@@ -7,7 +7,7 @@
 
 void benjamini_hochberg(const double *p, size_t count, double *q) {
     g_autofree Ranked *sorted = g_new(Ranked, 2 * count);
-    size_t tests = sort_present(p, count, 1, sorted);
+    size_t tests = sort_present(p, count, sorted);
     for (size_t i = 0; i < count; i++)
         q[i] = NAN;
     double least = 1;

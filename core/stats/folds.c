@@ -28,7 +28,7 @@ void assign_folds(size_t count, const size_t *strata, const size_t *groups, size
     g_autofree Ranked *by_size = g_new(Ranked, 2 * count);
     for (size_t i = 0; i < count; i++)
         keys[i] = -(double)sizes[shuffled[i]];
-    sort_present(keys, count, 1, by_size);
+    sort_present(keys, count, by_size);
 
     g_autofree size_t *loads = g_new0(size_t, fold_count *stratum_count);
     g_autofree size_t *totals = g_new0(size_t, fold_count);

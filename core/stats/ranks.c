@@ -54,15 +54,14 @@ static size_t digit_of(Key key, int digit) {
     return (key >> (INDEX_BITS + DIGIT_BITS * digit)) % RADIX;
 }
 
-static size_t sort_by_leading_bits(const double *values, size_t count, size_t stride,
-                                   Ranked *sorted) {
+static size_t sort_by_leading_bits(const double *values, size_t count, Ranked *sorted) {
     Key *keys = (Key *)(sorted + count), *spare = keys + count;
     uint32_t starts[DIGITS][RADIX] = {}, totals[DIGITS] = {};
     size_t present = 0;
     for (size_t i = 0; i < count; i++) {
-        if (isnan(values[i * stride]))
+        if (isnan(values[i]))
             continue;
-        Key key = keys[present++] = leading_bits(values[i * stride]) | i;
+        Key key = keys[present++] = leading_bits(values[i]) | i;
         starts[0][digit_of(key, 0)]++;
         starts[1][digit_of(key, 1)]++;
         starts[2][digit_of(key, 2)]++;
@@ -79,7 +78,7 @@ static size_t sort_by_leading_bits(const double *values, size_t count, size_t st
         keys[starts[1][digit_of(spare[i], 1)]++] = spare[i];
     for (size_t i = 0; i < present; i++) {
         size_t index = keys[i] % (UINT64_C(1) << INDEX_BITS);
-        sorted[starts[2][digit_of(keys[i], 2)]++] = (Ranked){values[index * stride], index};
+        sorted[starts[2][digit_of(keys[i], 2)]++] = (Ranked){values[index], index};
     }
     return present;
 }
@@ -99,16 +98,16 @@ static void sort_close_values(Ranked *items, size_t count, Ranked *scratch) {
     }
 }
 
-size_t sort_present(const double *values, size_t count, size_t stride, Ranked *sorted) {
+size_t sort_present(const double *values, size_t count, Ranked *sorted) {
     size_t present = 0;
     if (count >= RADIX_FROM && count >> INDEX_BITS == 0) {
-        present = sort_by_leading_bits(values, count, stride, sorted);
+        present = sort_by_leading_bits(values, count, sorted);
         sort_close_values(sorted, present, sorted + count);
         return present;
     }
     for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i * stride]))
-            sorted[present++] = (Ranked){values[i * stride], i};
+        if (!isnan(values[i]))
+            sorted[present++] = (Ranked){values[i], i};
     merge_sort(sorted, present, sorted + count);
     return present;
 }
@@ -118,10 +117,10 @@ void order_by_keys(const double *first, const double *second, size_t count, size
     /* The second sort starts in the first one's scratch half. */
     g_autofree Ranked *by_second = g_new0(Ranked, 3 * count);
     Ranked *by_first = by_second + count;
-    sort_present(second, count, 1, by_second);
+    sort_present(second, count, by_second);
     for (size_t i = 0; i < count; i++)
         keys[i] = first[by_second[i].index];
-    sort_present(keys, count, 1, by_first);
+    sort_present(keys, count, by_first);
     for (size_t i = 0; i < count; i++)
         order[i] = by_second[by_first[i].index].index;
 }

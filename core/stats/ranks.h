@@ -8,9 +8,9 @@ typedef struct {
     size_t index;
 } Ranked;
 
-/* Puts the present ones of `count` values, `stride` apart, into `sorted` in rising order, equal
+/* Puts the present ones of `count` values into `sorted` in rising order, equal
  * values by index, and returns their number. `sorted` has room for 2 * count: half is scratch. */
-size_t sort_present(const double *values, size_t count, size_t stride, Ranked *sorted);
+size_t sort_present(const double *values, size_t count, Ranked *sorted);
 
 /* Fills `order` with the indices by rising `first`, then by rising `second`. No key is NAN. */
 void order_by_keys(const double *first, const double *second, size_t count, size_t *order);

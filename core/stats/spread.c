@@ -3,7 +3,7 @@
 #include <math.h>
 
 Spread robust_spread(const double *values, size_t count, Ranked *scratch) {
-    size_t present = sort_present(values, count, 1, scratch);
+    size_t present = sort_present(values, count, scratch);
     double median = sorted_quantile(scratch, present, 0.5);
     /* The deviations fall from both ends inwards, so merging the ends sorts them. */
     Ranked *deviations = scratch + count;

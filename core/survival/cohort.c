@@ -53,7 +53,7 @@ static bool leave_out_unknown(const Sheet *sheet, const Design *design,
 
 static Cohort *order_by_time(const Design *candidates, const double *times, const double *events) {
     g_autofree Ranked *sorted = g_new(Ranked, 2 * candidates->sample_count);
-    size_t count = sort_present(times, candidates->sample_count, 1, sorted);
+    size_t count = sort_present(times, candidates->sample_count, sorted);
     double *own_times = g_new(double, count);
     bool *own_events = g_new(bool, count);
     Cohort *cohort = g_new(Cohort, 1);

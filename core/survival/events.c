@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/base/text.h"
-#include "core/prep/design_steps.h"
+#include "core/prep/columns.h"
 
 enum { LISTED_VALUES = 8 };
 

@@ -122,7 +122,7 @@ static double cross_validate(const Analysis *analysis, const size_t *order, int 
                 scores[i] = spread > 0 ? fitted[i] / spread : 0;
     }
     g_autofree Ranked *sorted = g_new(Ranked, 2 * count);
-    double median = sorted_quantile(sorted, sort_present(scores, count, 1, sorted), 0.5);
+    double median = sorted_quantile(sorted, sort_present(scores, count, sorted), 0.5);
     for (size_t i = 0; i < count; i++)
         high[i] = scores[i] > median;
     return logrank_z(analysis->outcomes, high);

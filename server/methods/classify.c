@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/prep/design_steps.h"
+#include "core/prep/columns.h"
 #include "core/prep/patients.h"
 #include "server/methods/rechoose.h"
 

@@ -1,11 +1,14 @@
-// node check.mjs REPLIES: checks the OpenAPI document with an outside validator, and the replies
+// node check.mjs REPLIES...: checks the OpenAPI document with an outside validator, and the replies
 // that the API tests recorded against it. Every operation must have succeeded at least once.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 
-const replies = readFileSync(process.argv[2], "utf8").trim().split("\n").map(JSON.parse);
+const replies = process.argv
+  .slice(2)
+  .filter((path) => existsSync(path))
+  .flatMap((path) => readFileSync(path, "utf8").trim().split("\n").map(JSON.parse));
 const document = replies.find(
   (reply) => reply.path === "/v1/openapi.json" && reply.json?.openapi,
 ).json;

@@ -161,7 +161,7 @@ static void add_recall(Simulation simulation, bool scattered, Recall *recall) {
         is_planted[row_named(study.matrix, g_array_index(truth, Planted, i).gene)] = true;
     for (size_t i = 0; i < result->gene_count; i++)
         negated[result->genes[i].row] = -result->genes[i].switch_score;
-    sort_present(negated, result->gene_count, 1, by_score);
+    sort_present(negated, result->gene_count, by_score);
     for (size_t i = 0; i < truth->len; i++) {
         recall->listed += is_planted[result->genes[i].row];
         recall->scored += is_planted[by_score[i].index];

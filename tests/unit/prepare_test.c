@@ -186,7 +186,7 @@ static void impute_plainly(const Matrix *matrix, size_t gene, double *filled) {
         }
         distances[g] = shared > 0 ? sum / shared : NAN;
     }
-    size_t comparable = sort_present(distances, rows, 1, sorted);
+    size_t comparable = sort_present(distances, rows, sorted);
     for (size_t s = 0; s < matrix->sample_count; s++) {
         double sum = 0, used = 0;
         for (size_t i = 0; i < comparable && used < 10; i++) {

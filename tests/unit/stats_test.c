@@ -27,16 +27,16 @@ TEST(sorting_is_stable_and_complete_at_any_size) {
         for (size_t c = 0; c < G_N_ELEMENTS(counts); c++) {
             size_t count = counts[c], expected = 0;
             Random random = random_stream((uint64_t)kind, c);
-            g_autofree double *values = g_new0(double, 2 * count + 1);
+            g_autofree double *values = g_new0(double, count + 1);
             g_autofree Ranked *sorted = g_new(Ranked, 2 * count + 1);
             for (size_t i = 0; i < count; i++) {
-                values[2 * i] = draw(&random, kind);
-                expected += !isnan(values[2 * i]);
+                values[i] = draw(&random, kind);
+                expected += !isnan(values[i]);
             }
-            assert_int_equal(sort_present(values, count, 2, sorted), expected);
+            assert_int_equal(sort_present(values, count, sorted), expected);
             for (size_t i = 0; i < expected; i++) {
                 const Ranked *item = &sorted[i];
-                assert_true(item->value == values[2 * item->index]);
+                assert_true(item->value == values[item->index]);
                 assert_true(i == 0 || item[-1].value < item->value ||
                             (item[-1].value == item->value && item[-1].index < item->index));
             }
