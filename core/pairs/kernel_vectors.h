@@ -20,7 +20,14 @@ typedef uint64_t DoubleBits VECTOR;
 
 enum { SHORT_LANES = 2 * LANES };
 
+/* With a sanitizer's checks in every copy, the flattened kernels take GCC many minutes. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define INLINE static inline TARGET
+#undef UNROLLED
+#define UNROLLED
+#else
 #define INLINE INLINED TARGET
+#endif
 
 /* Subtracting zero fills every lane, and costs nothing. */
 INLINE Floats all_floats(float value) {
