@@ -231,7 +231,7 @@ TEST(survival_in_a_large_study_is_estimated_with_the_choice_of_its_genes) {
                      large, signatures[i]);
         bytes[i] = number_at(assert_status(plan, 200), "estimate.memory_bytes");
     }
-    assert_true(bytes[1] >= bytes[0] + 400 * 60 * sizeof(double));
+    assert_true(bytes[1] >= bytes[0] + sizeof(double[400][60]));
 }
 
 int main(void) {

@@ -38,9 +38,12 @@ def r_task(task: str, *files: str) -> Callable[[Done], Peer]:
 
 
 def with_numpy(done: Done) -> Peer:
+    """Scaled up to 1,000 shuffles."""
     reading, table = timed(
         lambda: pd.read_csv(done.service.folder / "matrix.tsv", sep="\t", index_col=0))
-    work, _ = timed(lambda: numpy_bsm(table.to_numpy(), done.stages))
+    few, more = (timed(lambda: numpy_bsm(table.to_numpy(), done.stages, shuffles))[0]
+                 for shuffles in (1, 112))
+    work = few + 9 * (more - few)
     return Peer(work, reading + work)
 
 

@@ -18,6 +18,7 @@ from studies import GENE_SIZES, write_sets
 Measure = Callable[[Service, int, int], Row]
 STAGES = "early,late"
 SHEET_SIZES = (10, 24), (10, 1000), (10, 10000)
+WORKBOOK_SIZES = (2000, 24), (20000, 24), (200000, 24)
 # A JSON body is limited to 32 MiB.
 JSON_SIZES = (200, 24), (2000, 104), (20000, 104)
 
@@ -105,7 +106,7 @@ READERS: dict[str, tuple[Measure, str, tuple]] = {
     "RES": (matrix_file("a.res", formats.res, "res"), "data.table", GENE_SIZES),
     "GEO series": (matrix_file("a.txt", formats.series, "geo"), "data.table", GENE_SIZES),
     "GEO SOFT": (matrix_file("a.soft", formats.soft, "geo"), "data.table", GENE_SIZES),
-    "xlsx": (matrix_file("a.xlsx", None, "xlsx"), "readxl", GENE_SIZES),
+    "xlsx": (matrix_file("a.xlsx", None, "xlsx"), "readxl", WORKBOOK_SIZES),
     "JSON": (json_body, "jsonlite", JSON_SIZES),
     "sample sheet": (labels_file("sheet"), "data.table", SHEET_SIZES),
     "CLS": (labels_file("cls"), "scan", SHEET_SIZES),
