@@ -20,8 +20,8 @@ typedef uint64_t DoubleBits VECTOR;
 
 enum { SHORT_LANES = 2 * LANES };
 
-/* With a sanitizer's checks in every copy, the flattened kernels take GCC many minutes. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+/* With this sanitizer's checks in every copy, the flattened kernels take GCC many minutes. */
+#ifdef __SANITIZE_ADDRESS__
 #define INLINE static inline TARGET
 #undef UNROLLED
 #define UNROLLED
