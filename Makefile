@@ -22,6 +22,8 @@ CC = gcc
 LIBRARIES := glib-2.0 libmicrohttpd gnutls jansson sqlite3 openblas zlib libarchive expat xlsxwriter
 CFLAGS ?= -O2 -g
 SANITIZE_address := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+# A frame on the heap for each of their small functions would double their time.
+build/address/core/pairs/kernel_%.o: SANITIZE_address += --param=asan-use-after-return=0
 SANITIZE_fuzz := $(SANITIZE_address) -fsanitize=fuzzer-no-link
 SANITIZE_thread := -O1 -fsanitize=thread
 # Fused multiply-adds would make a result depend on the processor.

@@ -6,21 +6,24 @@
 enum { LANE_SAMPLES = 1, LIMIT = 180, OFFSET = 0, BLOCK_ROWS = 4 };
 typedef Halves Sums;
 
+/* These touch no memory, and a check on each lane would keep them from being vectorised. */
+#define LANEWISE INLINE __attribute__((no_sanitize("address", "undefined")))
+
 static bool is_supported(void) {
     return true;
 }
 
-INLINE Sums accumulate(Sums sums, Words columns, Words row) {
+LANEWISE Sums accumulate(Sums sums, Words columns, Words row) {
     return sums + (Halves)columns * (Halves)row;
 }
 
-INLINE Shorts lower_shorts(Shorts a, Shorts b) {
+LANEWISE Shorts lower_shorts(Shorts a, Shorts b) {
     for (int lane = 0; lane < SHORT_LANES; lane++)
         a[lane] = (int16_t)(MIN(a[lane], b[lane]));
     return a;
 }
 
-INLINE Shorts higher_shorts(Shorts a, Shorts b) {
+LANEWISE Shorts higher_shorts(Shorts a, Shorts b) {
     for (int lane = 0; lane < SHORT_LANES; lane++)
         a[lane] = (int16_t)(MAX(a[lane], b[lane]));
     return a;
@@ -34,7 +37,7 @@ INLINE Shorts excess_over(Shorts a, Shorts b) {
     return higher_shorts(a, b) - b;
 }
 
-INLINE Shorts scaled(Shorts a, Shorts b) {
+LANEWISE Shorts scaled(Shorts a, Shorts b) {
     for (int lane = 0; lane < SHORT_LANES; lane++)
         a[lane] = (int16_t)((a[lane] * b[lane] + (1 << 14)) >> 15);
     return a;
@@ -44,14 +47,14 @@ INLINE bool any_lane(Shorts flags) {
     return ((DoubleBits)flags)[0] | ((DoubleBits)flags)[1];
 }
 
-INLINE Floats lower(Floats a, Floats b) {
+LANEWISE Floats lower(Floats a, Floats b) {
     Floats result;
     for (int lane = 0; lane < LANES; lane++)
         result[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
     return result;
 }
 
-INLINE Floats higher(Floats a, Floats b) {
+LANEWISE Floats higher(Floats a, Floats b) {
     Floats result;
     for (int lane = 0; lane < LANES; lane++)
         result[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
