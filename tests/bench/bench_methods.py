@@ -1,7 +1,6 @@
 """Every method on a small, a usual and a ten times larger study, through the API and as a command,
 beside its peer. The command reads the files and writes every table."""
 
-import pathlib
 from typing import Callable, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy_bsm import numpy_bsm
 from peers import Peer, Row, in_r, print_rows
 from studies import GENE_SIZES, PAIR_SIZES, draw_study, write_sets, write_study
 
-TOP = 215
+SURVIVAL_GENES = 50
 
 
 class Done(NamedTuple):
@@ -48,8 +47,8 @@ def with_numpy(done: Done) -> Peer:
 
 
 def with_glmnet(done: Done) -> Peer:
-    folder: pathlib.Path = done.service.folder
-    best = pd.read_csv(folder / "f/genes.tsv", sep="\t", nrows=TOP)["gene"]
+    folder = done.service.folder
+    best = pd.read_csv(folder / "f/genes.tsv", sep="\t", nrows=SURVIVAL_GENES)["gene"]
     best.to_csv(folder / "best.txt", header=False, index=False)
     return r_task("survival", "best.txt")(done)
 
@@ -76,12 +75,12 @@ GENE_CASES = dict([
     test_case("barcode", "R"),
     ("overlap", Case("overlap", {"jobs": ["@bsm", "@f"]}, "R",
                      r_task("overlap", "bsm/genes.tsv", "f/genes.tsv"))),
-    ("enrichment", Case("enrichment", {"job": "@f", "top": TOP, "gene_sets": "@sets"}, "R",
+    ("enrichment", Case("enrichment", {"job": "@f", "top": 215, "gene_sets": "@sets"}, "R",
                         r_task("enrichment", "sets"))),
     ("classify", Case("classify", {"job": "@f"}, "R", r_task("classify"))),
     ("search", Case("classify", {"job": "@f", "size": 13}, "R", r_task("search"))),
-    ("survival", Case("survival", {"job": "@f", "top": TOP, "time_column": "os_months",
-                                   "event_column": "os_event"},
+    ("survival", Case("survival", {"job": "@f", "top": SURVIVAL_GENES,
+                                   "time_column": "os_months", "event_column": "os_event"},
                       "glmnet, with no shuffle", with_glmnet)),
 ])
 # No package has the other statistics, which cost at least SIG's correlations.

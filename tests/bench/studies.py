@@ -7,7 +7,7 @@ import pandas as pd
 
 # Genes and samples: small, usual, and ten times the genes or the pairs.
 GENE_SIZES = (2000, 24), (20000, 104), (200000, 104)
-PAIR_SIZES = (1000, 24), (2000, 104), (6325, 104)
+PAIR_SIZES = (500, 24), (2000, 104), (6325, 104)
 
 
 def draw_study(genes: int, samples: int, stage_count: int) -> tuple[np.ndarray, np.ndarray]:
