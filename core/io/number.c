@@ -1,17 +1,16 @@
 #include "core/io/number.h"
 
-#include <math.h>
-
 enum { MOST_DIGITS = 19, EXACT_TENS = 22, MOST_FIVES = 27, LONGEST_NUMBER = 400 };
 
-static const double tens[EXACT_TENS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                            1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                            1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+const double exact_tens[EXACT_TENS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                           1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                           1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* digits / 10^places by long division. The quotient has ten bits to spare, the last of which
  * records a remainder, so converting it rounds as the exact quotient would. */
 static double divide_exactly(uint64_t digits, int places) {
-    uint64_t fives = (uint64_t)(tens[MIN(places, EXACT_TENS)] / (1 << MIN(places, EXACT_TENS)));
+    uint64_t fives =
+        (uint64_t)(exact_tens[MIN(places, EXACT_TENS)] / (1 << MIN(places, EXACT_TENS)));
     for (int i = EXACT_TENS; i < places; i++)
         fives *= 5;
     int up = __builtin_clzll(digits), down = __builtin_clzll(fives);
@@ -27,8 +26,8 @@ static double divide_exactly(uint64_t digits, int places) {
 static bool scale_exactly(uint64_t digits, long exponent, double *value) {
     /* One operation on two exact doubles is correctly rounded. */
     if (digits <= UINT64_C(1) << 53 && labs(exponent) <= EXACT_TENS)
-        *value = exponent > 0 ? (double)(int64_t)digits * tens[exponent]
-                              : (double)(int64_t)digits / tens[-exponent];
+        *value = exponent > 0 ? (double)(int64_t)digits * exact_tens[exponent]
+                              : (double)(int64_t)digits / exact_tens[-exponent];
     else if (digits > 0 && exponent <= 0 && exponent >= -MOST_FIVES)
         *value = divide_exactly(digits, (int)-exponent);
     else

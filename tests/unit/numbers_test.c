@@ -63,6 +63,16 @@ TEST(cells_are_correctly_rounded) {
     }
 }
 
+TEST(short_fractions_are_correctly_rounded) {
+    Random random = random_stream(4, 0);
+    for (int i = 0; i < 50000; i++) {
+        char text[32];
+        double value = random_normal(&random) * pow(10, (double)random_below(&random, 7) - 1);
+        snprintf(text, sizeof text, "%#.*f", (int)random_below(&random, 7), value);
+        assert_same_bits(read_cell(text, 0).value, text);
+    }
+}
+
 TEST(what_only_resembles_a_number_is_text) {
     static const char *const texts[] = {"-",  "1e",  "e5",    "1e+", "0x10", "1.2.3", "--1",
                                         "5%", "1 2", "1,2,3", "1-2", "+-1",  "1e5.5", "1d5"};
@@ -143,6 +153,7 @@ TEST(numbers_are_written_shortest_and_exact) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_are_correctly_rounded),
+        cmocka_unit_test(short_fractions_are_correctly_rounded),
         cmocka_unit_test(what_only_resembles_a_number_is_text),
         cmocka_unit_test(a_large_file_is_read_exactly),
         cmocka_unit_test(numbers_are_written_shortest_and_exact),
