@@ -10,7 +10,7 @@
 
 #include "core/base/text.h"
 
-enum { MOST_LIMBS = 16, FIVES_IN_A_LIMB = 27, PLAIN_DIGITS = 15 };
+enum { MOST_LIMBS = 15, MOST_FIVES = 341, PLAIN_DIGITS = 15, DIGITS_ROOM = 24 };
 
 typedef struct {
     uint64_t limbs[MOST_LIMBS]; /* the lowest first */
@@ -28,12 +28,11 @@ static void multiply(const Natural *number, uint64_t factor, Natural *product) {
     product->count = count + (carry > 0);
 }
 
-static void power_of_five(int exponent, Natural *power) {
-    power->limbs[0] = power->count = 1;
-    for (uint64_t square = 5, rest = exponent % FIVES_IN_A_LIMB; rest; rest /= 2, square *= square)
-        power->limbs[0] *= rest % 2 ? square : 1;
-    for (int i = 0; i < exponent / FIVES_IN_A_LIMB; i++)
-        multiply(power, UINT64_C(7450580596923828125), power);
+static Natural powers_of_five[MOST_FIVES + 1] = {{{1}, 1}};
+
+[[gnu::constructor]] static void fill_powers(void) {
+    for (int i = 0; i < MOST_FIVES; i++)
+        multiply(&powers_of_five[i], 5, &powers_of_five[i + 1]);
 }
 
 typedef struct {
@@ -42,16 +41,20 @@ typedef struct {
 } Scaled;
 
 /* number * fives * 2^twos, which is known to fit. */
-static Scaled scale(uint64_t number, const Natural *fives, int twos) {
+static inline Scaled scale(uint64_t number, const Natural *fives, int twos) {
     if (twos >= 0)
         return (Scaled){number * fives->limbs[0] << twos, true};
-    Natural product;
-    multiply(fives, number, &product);
     int limb = -twos / 64;
-    unsigned __int128 top = limb + 1 < product.count ? product.limbs[limb + 1] : 0;
+    unsigned __int128 top = (unsigned __int128)number * fives->limbs[0];
+    if (fives->count > 1) {
+        Natural product;
+        multiply(fives, number, &product);
+        top = limb + 1 < product.count ? product.limbs[limb + 1] : 0;
+        top = top << 64 | product.limbs[limb];
+        twos += 64 * limb;
+    }
     /* Powers of five are odd, so only `number` can cancel the twos. */
-    return (Scaled){(uint64_t)((top << 64 | product.limbs[limb]) >> -twos % 64),
-                    __builtin_ctzll(number) >= -twos};
+    return (Scaled){(uint64_t)(top >> -twos), limb == 0 && __builtin_ctzll(number) >= -twos};
 }
 
 typedef struct {
@@ -67,11 +70,10 @@ static Decimal shortest(double value) {
     uint64_t fraction = bits & ((UINT64_C(1) << 52) - 1);
     uint64_t mantissa = fraction | (uint64_t)(biased > 0) << 52;
     int tens = 17 - ((twos + 63 - __builtin_clzll(mantissa)) * 78913 >> 18); /* log10(2) */
-    Natural fives;
-    power_of_five(tens, &fives);
+    const Natural *fives = &powers_of_five[tens];
     twos += tens - 2;
-    Scaled low = scale(4 * mantissa - (fraction == 0 && biased > 1 ? 1 : 2), &fives, twos);
-    Scaled middle = scale(4 * mantissa, &fives, twos), high = scale(4 * mantissa + 2, &fives, twos);
+    Scaled low = scale(4 * mantissa - (fraction == 0 && biased > 1 ? 1 : 2), fives, twos);
+    Scaled middle = scale(4 * mantissa, fives, twos), high = scale(4 * mantissa + 2, fives, twos);
 
     /* A tie reads back as the even mantissa, so the ends belong to an even one. */
     bool even = mantissa % 2 == 0;
@@ -88,39 +90,54 @@ static Decimal shortest(double value) {
     return decimal;
 }
 
-/* Writes backwards, and returns the start. */
-static char *write_digits(uint64_t number, char *end) {
-    for (; number >= 100; number /= 100) {
-        unsigned pair = (unsigned)(number % 100);
-        *--end = (char)('0' + pair % 10);
-        *--end = (char)('0' + pair / 10);
-    }
-    *--end = (char)('0' + number % 10);
-    if (number >= 10)
-        *--end = (char)('0' + number / 10);
-    return end;
+/* Splits into fours, twos and ones, all at the same time. */
+static inline void write_eight_digits(uint64_t number, char *at) {
+    uint64_t parts = number / 10000 | number % 10000 << 32;
+    uint64_t upper = parts * 10486 >> 20 & 0x0000007F0000007F;
+    parts = upper | (parts - 100 * upper) << 16;
+    upper = parts * 103 >> 10 & 0x000F000F000F000F;
+    parts = GUINT64_TO_LE(upper | (parts - 10 * upper) << 8 | 0x3030303030303030);
+    memcpy(at, &parts, sizeof parts);
+}
+
+/* Writes 17 digits before `end`, zeros first, and returns how many digits the number has. */
+static int write_digits(uint64_t number, char *end) {
+    const uint64_t eight = 100000000;
+    end[-17] = (char)('0' + number / eight / eight);
+    write_eight_digits(number / eight % eight, end - 16);
+    write_eight_digits(number % eight, end - 8);
+    int fewest = (64 - __builtin_clzll(number | 1)) * 1233 >> 12; /* log10(2) */
+    return fewest + ((number | 1) >= powers_of_five[fewest].limbs[0] << fewest);
+}
+
+/* Copying more than is needed, but always as much, takes no call and no branch. */
+static char *copy_digits(char *at, const char *digits, int count) {
+    memcpy(at, digits, DIGITS_ROOM);
+    return at + count;
 }
 
 /* Lays the digits out as printf's %g does. */
 static char *write_decimal(Decimal decimal, char *at) {
-    char buffer[NUMBER_TEXT_SIZE], *end = buffer + sizeof buffer;
-    const char *digits = write_digits(decimal.digits, end);
-    int count = (int)(end - digits), point = count + decimal.exponent;
+    char buffer[2 * DIGITS_ROOM] = {}, *end = buffer + DIGITS_ROOM;
+    int count = write_digits(decimal.digits, end), point = count + decimal.exponent;
     bool scientific = point < -3 || point > MAX(count, PLAIN_DIGITS);
-    int whole = scientific ? 1 : CLAMP(point, 0, count);
-    at = mempcpy(at, digits, whole);
+    if (!scientific && point <= 0) {
+        memcpy(at, "0.000", sizeof "0.000");
+        return copy_digits(at + 2 - point, end - count, count);
+    }
+    int whole = scientific ? 1 : MIN(point, count);
+    at = copy_digits(at, end - count, whole);
     for (int i = whole; !scientific && i < point; i++)
         *at++ = '0';
-    if (whole == 0)
-        at = mempcpy(at, "0.000", 2 - point);
-    else if (whole < count)
-        *at++ = '.';
-    at = mempcpy(at, digits + whole, count - whole);
+    if (whole < count) {
+        *at = '.';
+        at = copy_digits(at + 1, end - count + whole, count - whole);
+    }
     if (!scientific)
         return at;
-    at = stpcpy(at, point > 0 ? "e+" : point > -9 ? "e-0" : "e-");
-    digits = write_digits(abs(point - 1), end);
-    return mempcpy(at, digits, end - digits);
+    at = stpcpy(at, point > 0 ? "e+" : "e-");
+    count = write_digits(abs(point - 1), end);
+    return mempcpy(at, end - MAX(count, 2), MAX(count, 2));
 }
 
 size_t format_number(double value, char text[NUMBER_TEXT_SIZE]) {

@@ -18,6 +18,6 @@ char *text_list_of(const GPtrArray *items, size_t most);
 /* "" for a count of 1, else "s". */
 const char *plural(size_t count);
 
-enum { NUMBER_TEXT_SIZE = 32 };
+enum { NUMBER_TEXT_SIZE = 48 };
 /* The shortest text that reads back as exactly this finite value. Returns its length. */
 size_t format_number(double value, char text[NUMBER_TEXT_SIZE]);

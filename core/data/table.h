@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum {
@@ -25,6 +26,11 @@ typedef union {
     const char *text;
     double number; /* integers too */
 } Cell;
+
+typedef struct {
+    const Cell *const *cells; /* of each row */
+    size_t count, width;
+} Rows;
 
 static inline Cell text_cell(const char *text) {
     return (Cell){.text = text};

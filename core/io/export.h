@@ -1,7 +1,7 @@
 /* Writes a table as TSV, CSV or xlsx, so that no text in it runs as a spreadsheet formula. */
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/task.h"
 #include "core/data/table.h"
 
 typedef enum { EXPORT_TSV, EXPORT_CSV, EXPORT_XLSX } ExportFormat;
@@ -10,6 +10,9 @@ typedef enum { EXPORT_TSV, EXPORT_CSV, EXPORT_XLSX } ExportFormat;
 void export_header(GString *out, ExportFormat format, const Column *columns, size_t column_count);
 void export_row(GString *out, ExportFormat format, const Column *columns, size_t column_count,
                 const Cell *cells);
+/* Many lines, on the task's threads. Fails only when cancelled. */
+bool export_rows(GString *out, ExportFormat format, const Column *columns, Rows rows, Task task,
+                 GError **error);
 
 /* Sets `text` to what the TSV cell at `at` was before its export. Returns the cell's end. */
 const char *export_read_cell(const char *at, const char *end, GString *text);

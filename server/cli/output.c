@@ -12,8 +12,6 @@
 
 #define JOB_FILE "job.json"
 
-enum { PIECE_BYTES = 1 << 18 };
-
 char *table_file_name(const ResultTable *table) {
     return g_strconcat(table->name, ".tsv", nullptr);
 }
@@ -121,16 +119,11 @@ bool output_check(Output output, const Method *method, GError **error) {
 
 static bool write_rows(FILE *file, Digest *digest, ResultCursor *cursor, const ResultTable *table,
                        Task task, GError **error) {
-    size_t width = table_width(table);
-    g_autoptr(GString) piece = g_string_sized_new(PIECE_BYTES);
-    export_header(piece, EXPORT_TSV, table->columns, width);
-    for (bool more = true; more;) {
-        const Cell *cells = results_next(cursor, error);
-        if ((more = cells))
-            export_row(piece, EXPORT_TSV, table->columns, width, cells);
-        if (more && piece->len < PIECE_BYTES)
-            continue;
-        if (*error || !task_continues(task, error))
+    g_autoptr(GString) piece = g_string_new(nullptr);
+    export_header(piece, EXPORT_TSV, table->columns, table_width(table));
+    for (Rows rows = {.count = 1}; rows.count;) {
+        rows = results_next_rows(cursor, error);
+        if (*error || !export_rows(piece, EXPORT_TSV, table->columns, rows, task, error))
             return false;
         if (fwrite(piece->str, 1, piece->len, file) != piece->len)
             return fail_errno(error, "write the results");

@@ -16,21 +16,21 @@
 typedef struct {
     ResultCursor *cursor;
     const ResultTable *table;
-    size_t width;
     ExportFormat format;
+    Control *control;
 } Download;
 
-static bool write_line(void *context, GString *out, GError **error) {
+static bool write_lines(void *context, GString *out, GError **error) {
     const Download *download = context;
-    const Cell *cells = results_next(download->cursor, error);
-    if (cells)
-        export_row(out, download->format, download->table->columns, download->width, cells);
-    return cells;
+    Rows rows = results_next_rows(download->cursor, error);
+    return rows.count && export_rows(out, download->format, download->table->columns, rows,
+                                     task_whole(download->control), error);
 }
 
 static void free_download(void *context) {
     Download *download = context;
     results_close(download->cursor);
+    control_free(download->control);
     g_free(download);
 }
 
@@ -38,13 +38,13 @@ static void free_download(void *context) {
 static bool reply_lines(Request *request, ResultCursor *cursor, const ResultTable *table,
                         ExportFormat format) {
     Download *download = g_new(Download, 1);
-    *download = (Download){cursor, table, table_width(table), format};
+    *download = (Download){cursor, table, format, control_new(request->service->config->threads)};
     GString *header = g_string_new(nullptr);
-    export_header(header, format, table->columns, download->width);
+    export_header(header, format, table->columns, table_width(table));
     return reply_stream(request,
                         format == EXPORT_TSV ? "text/tab-separated-values; charset=utf-8"
                                              : "text/csv; charset=utf-8",
-                        header, write_line, download, free_download);
+                        header, write_lines, download, free_download);
 }
 
 static const Cell *next_row(void *cursor, GError **error) {

@@ -26,8 +26,7 @@ Dictionary index_dictionary(Transaction *transaction, const Selection *selection
 void dictionary_clear(Dictionary *dictionary);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dictionary, dictionary_clear)
 
-/* Fills a row of `cells` for each of `count` rising positions, reading all blocks that they span.
- */
+/* Fills a row of `cells` for each of `count` rising positions. */
 void index_read_rows(Transaction *transaction, const Selection *selection,
                      const Dictionary *dictionary, const uint32_t *positions, size_t count,
                      Cell *cells);

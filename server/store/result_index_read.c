@@ -48,28 +48,38 @@ static Cell cell_of_key(const Column *column, const GPtrArray *texts, double key
     return text_cell(key < texts->len ? texts->pdata[(uint32_t)key] : nullptr);
 }
 
+/* Fills every `width`th cell from the block that the query finds, and returns how many. */
+static size_t read_block(Query *block, const Column *column, const GPtrArray *texts,
+                         const uint32_t *positions, size_t count, Cell *cells, size_t width) {
+    if (!query_next(block))
+        return 0;
+    size_t first = query_integer(block, 0), size, row = 0;
+    const char *keys = query_blob(block, 1, &size);
+    for (double key; row < count && positions[row] - first < size / sizeof key; row++) {
+        memcpy(&key, keys + (positions[row] - first) * sizeof key, sizeof key);
+        cells[row * width] = cell_of_key(column, texts, key);
+    }
+    return row;
+}
+
+/* A block of all columns at a time, while its rows are in the cache. */
 void index_read_rows(Transaction *transaction, const Selection *selection,
                      const Dictionary *dictionary, const uint32_t *positions, size_t count,
                      Cell *cells) {
     size_t width = table_width(selection->table);
-    for (size_t c = 0; c < width; c++) {
-        const Column *column = &selection->table->columns[c];
-        g_autoptr(Query) query = query_new(
-            transaction,
-            "SELECT first_row, keys FROM result_keys WHERE job = ? AND result = ? AND name = ?"
-            " AND first_row <= ? AND first_row + length(keys) / 8 > ? ORDER BY first_row",
-            sql_id(selection->job), sql_text(selection->table->name), sql_text(column->name),
-            sql_integer(positions[count - 1]), sql_integer(positions[0]));
-        size_t row = 0;
-        while (query_next(query)) {
-            size_t first = query_integer(query, 0), size;
-            const char *keys = query_blob(query, 1, &size);
-            for (double key; row < count && positions[row] - first < size / sizeof key; row++) {
-                memcpy(&key, keys + (positions[row] - first) * sizeof key, sizeof key);
-                cells[row * width + c] = cell_of_key(column, dictionary->texts, key);
-            }
+    const Column *columns = selection->table->columns;
+    g_autoptr(Query) block = query_prepare(
+        transaction, "SELECT first_row, keys FROM result_keys WHERE job = ? AND result = ?"
+                     " AND name = ? AND first_row <= ? ORDER BY first_row DESC LIMIT 1");
+    for (size_t row = 0, done; row < count && !transaction_has_failed(transaction); row += done) {
+        done = count - row;
+        for (size_t c = 0; c < width; c++) {
+            query_bind(block, SQL_VALUES(sql_id(selection->job), sql_text(selection->table->name),
+                                         sql_text(columns[c].name), sql_integer(positions[row])));
+            done = read_block(block, &columns[c], dictionary->texts, positions + row, done,
+                              cells + row * width + c, width);
         }
-        if (row < count)
+        if (done == 0)
             fail_lacking_rows(transaction, selection->job);
     }
 }

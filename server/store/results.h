@@ -49,5 +49,7 @@ typedef struct ResultCursor ResultCursor;
 ResultCursor *results_open(Store *store, const Selection *selection, GError **error);
 /* The next row, valid until the next call; nullptr at the end, or with `error` set. */
 const Cell *results_next(ResultCursor *cursor, GError **error);
+/* The same for some thousand rows at a time: none at the end, or with `error` set. */
+Rows results_next_rows(ResultCursor *cursor, GError **error);
 void results_close(ResultCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultCursor, results_close)

@@ -2,21 +2,29 @@
  * at a time, each batch in a transaction of its own, so that a slow download holds nothing open. */
 #include "server/store/results.h"
 
-#include "core/stats/range_sort.h"
+#include "core/base/memory.h"
+#include "core/stats/ranks.h"
 #include "server/store/parts.h"
 #include "server/store/result_index.h"
 
-enum { BATCH_ROWS = 50000, MANY_ROWS = 2000, CLOSE_ROWS = 10 };
+enum {
+    BATCH_ROWS = 40000,
+    /* A batch of sorted rows costs a pass over the whole index, so it is larger. */
+    SORTED_BATCH_CELLS = 1 << 21,
+    ROWS_AT_A_TIME = 8000,
+    MANY_ROWS = 1000,
+    CLOSE_ROWS = 40,
+};
 
 struct ResultCursor {
     Store *store;
     char *job;
     const ResultTable *table;
-    size_t width, total;
-    bool is_sorted;
+    size_t width, total, batch_rows;
     GArray *positions;
     size_t next, batch_start, batch_end;
-    Cell *cells; /* of the batch */
+    Cell *cells;       /* of the batch, in the order in which they are stored */
+    const Cell **rows; /* the same, in the order in which they are wanted */
     GStringChunk *text;
     Dictionary dictionary; /* once a batch has needed it */
 };
@@ -40,28 +48,38 @@ static void read_row(ResultCursor *cursor, Query *query, Cell *cells) {
     }
 }
 
-/* In the order in which they are stored, whatever order they are wanted in. */
-static void fetch_rows(ResultCursor *cursor, Transaction *transaction, size_t count) {
-    g_autofree Ranked *wanted = g_new(Ranked, count);
-    for (size_t i = 0; i < count; i++)
-        wanted[i] = (Ranked){g_array_index(cursor->positions, uint32_t, cursor->next + i), i};
-    sort_range(wanted, count, 0, count);
+static void fetch_rows(ResultCursor *cursor, Transaction *transaction, const uint32_t *positions,
+                       size_t count) {
     SqlValue job = sql_id(cursor->job);
     g_autoptr(Query) query = prepare_row_query(transaction, cursor->table);
     for (size_t i = 0; i < count; i++) {
-        if (query_run(query, job, sql_integer((int64_t)wanted[i].value)))
-            read_row(cursor, query, cursor->cells + wanted[i].index * cursor->width);
+        if (query_run(query, job, sql_integer(positions[i])))
+            read_row(cursor, query, cursor->cells + i * cursor->width);
         else
             fail_lacking_rows(transaction, cursor->job);
     }
 }
 
+/* Sorts the next `count` positions, and points `rows` to where each will be. */
+static const uint32_t *rising_positions(ResultCursor *cursor, size_t count) {
+    uint32_t *positions = &g_array_index(cursor->positions, uint32_t, cursor->next);
+    g_autofree double *keys = g_new(double, count);
+    g_autofree Ranked *sorted = g_new(Ranked, 2 * count);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = positions[i];
+    sort_present(keys, count, sorted);
+    for (size_t i = 0; i < count; i++) {
+        positions[i] = (uint32_t)sorted[i].value;
+        cursor->rows[sorted[i].index] = cursor->cells + i * cursor->width;
+    }
+    return positions;
+}
+
 /* Many rows that lie close together come several times as fast from the index's blocks. */
 static void fetch_cells(ResultCursor *cursor, Transaction *transaction, size_t count) {
-    const uint32_t *positions = &g_array_index(cursor->positions, uint32_t, cursor->next);
-    if (cursor->is_sorted || count < MANY_ROWS ||
-        positions[count - 1] - positions[0] > CLOSE_ROWS * count) {
-        fetch_rows(cursor, transaction, count);
+    const uint32_t *positions = rising_positions(cursor, count);
+    if (count < MANY_ROWS || positions[count - 1] - positions[0] > CLOSE_ROWS * count) {
+        fetch_rows(cursor, transaction, positions, count);
         return;
     }
     Selection table = {cursor->job, cursor->table};
@@ -71,7 +89,7 @@ static void fetch_cells(ResultCursor *cursor, Transaction *transaction, size_t c
 }
 
 static bool fetch_batch(ResultCursor *cursor, GError **error) {
-    size_t count = MIN(BATCH_ROWS, cursor->positions->len - cursor->next);
+    size_t count = MIN(cursor->batch_rows, cursor->positions->len - cursor->next);
     g_string_chunk_clear(cursor->text);
     g_autoptr(Transaction) transaction = transaction_begin(cursor->store, READ);
     if (require_results(transaction, cursor->job))
@@ -86,16 +104,16 @@ static bool fetch_batch(ResultCursor *cursor, GError **error) {
 static ResultCursor *open_page(Store *store, const Selection *selection, Page page,
                                GError **error) {
     g_autoptr(ResultCursor) cursor = g_new(ResultCursor, 1);
-    *cursor = (ResultCursor){store,
-                             g_strdup(selection->job),
-                             selection->table,
-                             table_width(selection->table),
-                             .is_sorted = selection->sort,
-                             .text = g_string_chunk_new(1 << 16)};
+    *cursor = (ResultCursor){store, g_strdup(selection->job), selection->table,
+                             table_width(selection->table), .text = g_string_chunk_new(1 << 16)};
     g_autoptr(Transaction) transaction = transaction_begin(store, READ);
     require_results(transaction, selection->job);
     cursor->positions = index_select(transaction, selection, page, &cursor->total);
-    cursor->cells = g_new(Cell, cursor->width * MIN(BATCH_ROWS, cursor->positions->len));
+    cursor->batch_rows = MIN(selection->sort ? SORTED_BATCH_CELLS / cursor->width : BATCH_ROWS,
+                             cursor->positions->len);
+    cursor->cells =
+        try_new(Cell, cursor->width * cursor->batch_rows, transaction_error(transaction));
+    cursor->rows = g_new(const Cell *, cursor->batch_rows);
     return transaction_end(transaction, error) ? g_steal_pointer(&cursor) : nullptr;
 }
 
@@ -103,11 +121,23 @@ ResultCursor *results_open(Store *store, const Selection *selection, GError **er
     return open_page(store, selection, (Page){G_MAXSIZE, 0}, error);
 }
 
-const Cell *results_next(ResultCursor *cursor, GError **error) {
+static Rows take_rows(ResultCursor *cursor, size_t most, GError **error) {
     if (cursor->next == cursor->positions->len ||
         (cursor->next == cursor->batch_end && !fetch_batch(cursor, error)))
-        return nullptr;
-    return cursor->cells + (cursor->next++ - cursor->batch_start) * cursor->width;
+        return (Rows){};
+    Rows rows = {cursor->rows + (cursor->next - cursor->batch_start),
+                 MIN(most, cursor->batch_end - cursor->next), cursor->width};
+    cursor->next += rows.count;
+    return rows;
+}
+
+const Cell *results_next(ResultCursor *cursor, GError **error) {
+    Rows rows = take_rows(cursor, 1, error);
+    return rows.count ? rows.cells[0] : nullptr;
+}
+
+Rows results_next_rows(ResultCursor *cursor, GError **error) {
+    return take_rows(cursor, ROWS_AT_A_TIME, error);
 }
 
 void results_close(ResultCursor *cursor) {
@@ -116,6 +146,7 @@ void results_close(ResultCursor *cursor) {
     g_free(cursor->job);
     g_array_unref(cursor->positions);
     g_free(cursor->cells);
+    g_free(cursor->rows);
     g_string_chunk_free(cursor->text);
     dictionary_clear(&cursor->dictionary);
     g_free(cursor);

@@ -123,19 +123,36 @@ TEST(text_exports_hold_all_matching_rows) {
     assert_contains(api_get(service, "/v1/jobs/1/genes?format=csv").text, ",\"it's, so\",1.-1,");
 }
 
-/* A sorted export reads the stored rows, and a long unsorted one the index. */
+static void assert_line_is_row(const char *line, const json_t *row) {
+    g_auto(GStrv) cells = g_strsplit(line, "\t", -1);
+    assert_string_equal(cells[0], text_at(row, "gene"));
+    const char *const numbers[] = {"rank", "statistic", "change", "p", "q"};
+    for (size_t c = 0; c < G_N_ELEMENTS(numbers); c++)
+        assert_near(g_ascii_strtod(cells[2 + c], nullptr), number_at(row, numbers[c]), 0);
+}
+
+/* A short page reads the stored rows, and a long export the index. */
 TEST(a_long_export_is_the_same_from_the_rows_and_from_the_index) {
     TestService *service = *state;
     const char *dataset = simulate(
         service, "{'model': 'bsm', 'stage_count': 2, 'samples_per_stage': 4, 'gene_count': 60000}");
     json_t *job = run_job(service, dataset, "differential", "{'test': 'f', 'permutations': 1}");
-    const char *const filters[] = {"max_q=1", "max_q=1&min_change=0"};
-    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
-        const char *path = service_text(service, "/v1/jobs/%s/genes?format=tsv&%s",
-                                        text_at(job, "id"), filters[i]);
-        Reply from_index = api_get(service, "%s", path);
-        assert_true(from_index.size > 1000000);
-        assert_true(g_str_equal(from_index.text, api_get(service, "%s&sort=p", path).text));
+    const char *const queries[] = {"max_q=1", "max_q=1&min_change=0", "max_q=1&sort=-change"};
+    for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
+        const char *path =
+            service_text(service, "/v1/jobs/%s/genes?%s", text_at(job, "id"), queries[i]);
+        g_autoptr(GPtrArray) lines = g_ptr_array_new();
+        g_autofree char *text = g_strdup(api_get(service, "%s&format=tsv", path).text);
+        for (char *rest = text; rest;)
+            g_ptr_array_add(lines, strsep(&rest, "\n"));
+        assert_true(lines->len > 25000);
+        for (size_t offset = 0; offset < lines->len; offset += 3990) {
+            json_t *page = api_get(service, "%s&limit=110&offset=%zu", path, offset).json;
+            assert_int_equal(number_at(page, "total") + 2, lines->len);
+            for (size_t row = 0; row < json_array_size(json_at(page, "items")); row++)
+                assert_line_is_row(lines->pdata[1 + offset + row],
+                                   json_array_get(json_at(page, "items"), row));
+        }
     }
 }
 

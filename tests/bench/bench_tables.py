@@ -45,7 +45,13 @@ def time_export(service: Service, job: str, rows: int, export: str) -> Row:
     path = service.folder / f"pairs.{kind}"
     command = ["curl", "-sSf", "--noproxy", "*", "-o", path,
                f"{service.url}/v1/jobs/{job}/pairs?max_q=1&format={export}"]
-    seconds, _ = quickest(lambda: subprocess.check_call(command))
+
+    def download() -> None:
+        # Writing over a file would make ext4 flush it, which the peer's new file is spared.
+        path.unlink(missing_ok=True)
+        subprocess.check_call(command)
+
+    seconds, _ = quickest(download)
     megabytes = path.stat().st_size / 1e6
     figure(f"  {export}, {megabytes:.3g} MB", megabytes / seconds, "MB/s",
            at_least=50 if rows == SIZES[-1] else None)

@@ -112,10 +112,10 @@ TEST(no_exported_text_runs_as_a_formula) {
 typedef struct {
     size_t given, count;
     Cell cells[3];
-} Rows;
+} RowList;
 
 static const Cell *next_row(void *source, [[maybe_unused]] GError **error) {
-    Rows *rows = source;
+    RowList *rows = source;
     rows->cells[2].number = -(double)++rows->given;
     return rows->given <= rows->count ? rows->cells : nullptr;
 }
@@ -126,7 +126,7 @@ static void count_element(void *counts, const char *element, const char **attrib
     ((size_t *)counts)[1] += strcmp(xml_attribute(attributes, "t"), "inlineStr") == 0;
 }
 
-static char *exported_workbook(const Column *chosen, size_t column_count, Rows rows) {
+static char *exported_workbook(const Column *chosen, size_t column_count, RowList rows) {
     g_autoptr(GError) error = nullptr;
     char *path = nullptr;
     close(g_file_open_tmp("export-XXXXXX", &path, nullptr));
@@ -135,7 +135,7 @@ static char *exported_workbook(const Column *chosen, size_t column_count, Rows r
 }
 
 TEST(exported_workbooks_keep_text_as_text) {
-    g_autofree char *path = exported_workbook(columns, 3, (Rows){0, 2, {{"=SEPT2"}, {"1.0"}}});
+    g_autofree char *path = exported_workbook(columns, 3, (RowList){0, 2, {{"=SEPT2"}, {"1.0"}}});
     size_t counts[2] = {};
     g_autoptr(GError) error = nullptr;
     g_autoptr(XmlPart) part =
@@ -151,7 +151,7 @@ TEST(exported_workbooks_keep_text_as_text) {
 
 TEST(rows_past_a_worksheet_go_on_the_next) {
     static const Column named[] = {{"gene", COLUMN_GENE}, {"b", COLUMN_TEXT}, {"r", COLUMN_NUMBER}};
-    g_autofree char *path = exported_workbook(named, 3, (Rows){0, 1048576});
+    g_autofree char *path = exported_workbook(named, 3, (RowList){0, 1048576});
     assert_read("b r|unnamed nan -1048576", nullptr, .matrix_path = path,
                 .options.worksheet = "a_b 2");
     g_remove(path);
