@@ -64,7 +64,7 @@ static inline Anova anova(const Moments *moments) {
             between += moments->sums[stage] * moments->sums[stage] / moments->counts[stage];
             stages++;
         }
-    if (stages < 2 || moments->count == stages)
+    if (stages < 2 || moments->count == stages || !isfinite(moments->total_squares))
         return (Anova){NAN, NAN, NAN, NAN};
     return (Anova){between, unless_rounding(moments->total_squares - between, moments), stages - 1,
                    moments->count - stages};

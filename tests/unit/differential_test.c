@@ -240,6 +240,21 @@ TEST(the_barcode_passes_over_a_range_that_it_cannot_divide) {
         assert_true(isnan(result->genes[g].statistic) && result->genes[g].p == 1);
 }
 
+TEST(no_test_of_means_judges_a_gene_whose_squares_overflow) {
+    g_autoptr(Design) design = design_from_sizes((size_t[]){3, 3}, 2);
+    g_autoptr(Matrix) matrix = named_matrix(3, 6,
+                                            (double[]){-1e308, 0, 0, 1e308, 0, 0, //
+                                                       -1e160, 0, 0, 1e160, 0, 0, //
+                                                       1, 2, 4, 3, 5, 6});
+    const DifferentialTest tests[] = {TEST_T, TEST_F, TEST_SAM};
+    for (size_t t = 0; t < G_N_ELEMENTS(tests); t++) {
+        g_autoptr(Differential) result = by_row(matrix, design, tests[t]);
+        for (size_t g = 0; g < 2; g++)
+            assert_true(isnan(result->genes[g].statistic) && result->genes[g].p == 1);
+        assert_true(result->genes[2].statistic > 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classical_tests_agree_with_r),
@@ -253,6 +268,7 @@ int main(void) {
         cmocka_unit_test(blocks_remove_a_batch_effect_and_reveal_a_paired_one),
         cmocka_unit_test(genes_that_cannot_be_judged_come_last),
         cmocka_unit_test(the_barcode_passes_over_a_range_that_it_cannot_divide),
+        cmocka_unit_test(no_test_of_means_judges_a_gene_whose_squares_overflow),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
