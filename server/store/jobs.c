@@ -153,7 +153,7 @@ bool jobs_succeed(Store *store, const char *id, const json_t *summary, const jso
                  "UPDATE jobs SET status = 'succeeded', summary = ?, notes = ?, finished_at = " NOW
                  " WHERE id = ? AND status = 'running'",
                  sql_json(summary), sql_json(notes), sql_id(id)))
-        discard_results(transaction, id);
+        fail(transaction_error(transaction), ERROR_CANCELLED, "The job was cancelled.");
     return transaction_end(transaction, error);
 }
 

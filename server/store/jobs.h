@@ -49,7 +49,7 @@ bool jobs_is_abandoned(Store *store, const char *id);
 void jobs_note_progress(Store *store, const char *id);
 
 /* These end a running job, and leave any other as it is. Success makes its results visible; every
- * other end removes them. */
+ * other end removes them. A job that is no longer running cannot succeed: ERROR_CANCELLED. */
 bool jobs_succeed(Store *store, const char *id, const json_t *summary, const json_t *notes,
                   GError **error);
 bool jobs_fail(Store *store, const char *id, const char *message, GError **error);
