@@ -64,7 +64,10 @@ static bool empty_log(Upkeep *upkeep) {
  * Gives the number of free pages before that, or -1. */
 static int64_t shrink(Store *store) {
     g_autoptr(Transaction) transaction = transaction_begin(store, WRITE_BATCH);
-    int64_t free_pages = query_one_integer(query_prepare(transaction, "PRAGMA freelist_count"));
+    /* A file that someone rebuilt without auto_vacuum cannot shrink. */
+    int64_t free_pages = query_one_integer(query_prepare(
+        transaction,
+        "SELECT freelist_count FROM pragma_freelist_count, pragma_auto_vacuum WHERE auto_vacuum"));
     sql_script(transaction, "PRAGMA incremental_vacuum(256)");
     return transaction_end(transaction, nullptr) ? free_pages : -1;
 }

@@ -241,6 +241,20 @@ TEST(a_long_reader_only_delays_a_purge) {
     assert_soon(database_bytes(service) < 2e6);
 }
 
+TEST(deleting_ends_in_a_database_that_cannot_shrink) {
+    g_autoptr(TestService) service = service_start(nullptr);
+    const char *dataset = simulate(service, "{'model':'bsm','gene_count':1000}");
+    service_stop(service, SIGTERM);
+    sqlite3 *database;
+    sqlite3_open(path_in(service, "data/oncostage.db"), &database);
+    assert_int_equal(
+        sqlite3_exec(database, "PRAGMA auto_vacuum = NONE; VACUUM", nullptr, nullptr, nullptr), 0);
+    sqlite3_close(database);
+    service_restart(service);
+    assert_status(api_delete(service, "/v1/datasets/%s", dataset), 204);
+    assert_int_equal(service_stop(service, SIGTERM), 0);
+}
+
 TEST(sigterm_ends_waits_and_uploads_and_the_job_resumes) {
     g_autoptr(TestService) service = service_start(nullptr);
     const char *dataset = simulate(service, "{'model':'sig','gene_count':4000}");
@@ -294,6 +308,7 @@ int main(void) {
         cmocka_unit_test(a_failed_allocation_fails_only_its_request),
         cmocka_unit_test(a_client_that_vanishes_or_stalls_leaves_nothing),
         cmocka_unit_test(a_long_reader_only_delays_a_purge),
+        cmocka_unit_test(deleting_ends_in_a_database_that_cannot_shrink),
         cmocka_unit_test(sigterm_ends_waits_and_uploads_and_the_job_resumes),
         cmocka_unit_test(a_folder_in_use_and_a_newer_or_damaged_database_are_refused),
     };
