@@ -88,7 +88,8 @@ static char *store_study(const Service *service, Study *study, const Report *rep
     dataset.labels = &labels;
     dataset.notes = notes;
     dataset.key = service->key;
-    return datasets_add(service->store, &dataset, error);
+    g_autoptr(Control) control = control_new(service->config->threads);
+    return datasets_add(service->store, &dataset, task_whole(control), error);
 }
 
 char *dataset_from_files(const Service *service, const StudyFiles *files, const json_t *fields,

@@ -25,10 +25,11 @@ static json_t *describe(const Overview *overview, const Matrix *matrix) {
 }
 
 static json_t *inspect(const Service *service, const char *dataset, GError **error) {
-    g_autoptr(Matrix) matrix = matrices_load(service->store, dataset, nullptr, 0, error);
+    g_autoptr(Control) control = control_new(service->config->threads);
+    g_autoptr(Matrix) matrix =
+        matrices_load(service->store, dataset, nullptr, 0, task_whole(control), error);
     if (!matrix)
         return nullptr;
-    g_autoptr(Control) control = control_new(service->config->threads);
     g_autofree Overview *overview = overview_of(matrix, task_whole(control), error);
     return overview ? describe(overview, matrix) : nullptr;
 }

@@ -61,7 +61,7 @@ Preparation run_preparation(const Run *run) {
 }
 
 Matrix *run_matrix_of(const Run *run, const size_t *columns, size_t count, GError **error) {
-    return matrices_load(run->state->store, run->dataset, columns, count, error);
+    return matrices_load(run->state->store, run->dataset, columns, count, run->task, error);
 }
 
 Matrix *run_matrix(const Run *run, GError **error) {

@@ -128,5 +128,8 @@ Run *run_open(Store *store, const Config *config, const char *job, GError **erro
 }
 
 Run *run_open_earlier(const Run *run, const char *job, GError **error) {
-    return run_open(run->state->store, run->state->config, job, error);
+    Run *earlier = run_open(run->state->store, run->state->config, job, error);
+    if (earlier)
+        earlier->task = task_part(run->task, 0, 0);
+    return earlier;
 }

@@ -52,11 +52,11 @@ static bool discard_incomplete(Store *store, const char *id, GError **error) {
     return transaction_end(transaction, error);
 }
 
-char *datasets_add(Store *store, const NewDataset *dataset, GError **error) {
+char *datasets_add(Store *store, const NewDataset *dataset, Task task, GError **error) {
     g_autofree char *id = begin_dataset(store, dataset, error);
     if (!id)
         return nullptr;
-    if (write_matrix(store, id, dataset->matrix, error) &&
+    if (write_matrix(store, id, dataset->matrix, task, error) &&
         complete_dataset(store, id, dataset, error))
         return g_steal_pointer(&id);
     /* On a full disk the deletion needs the log's room. If it fails, the next start does it. */

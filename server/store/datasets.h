@@ -18,7 +18,7 @@ typedef struct {
 } NewDataset;
 
 /* Returns the new id, which the caller frees. Nothing stays behind when it fails. */
-char *datasets_add(Store *store, const NewDataset *dataset, GError **error);
+char *datasets_add(Store *store, const NewDataset *dataset, Task task, GError **error);
 /* Removes whatever was half written when the daemon last died. */
 bool datasets_recover(Store *store, GError **error);
 

@@ -1,4 +1,3 @@
-/* A matrix is stored as blocks of packed rows, so that one gene can be read without the rest. */
 #include "server/store/matrices.h"
 
 #include <string.h>
@@ -7,48 +6,8 @@
 #include "core/data/packing.h"
 #include "server/store/parts.h"
 
-enum { BLOCK_CELLS = 1 << 18, BLOCK_GENES = 8192, BLOCKS_IN_A_BATCH = 8 };
-
-static void insert_rows(Transaction *transaction, SqlValue dataset, const Matrix *matrix,
-                        size_t first, size_t count) {
-    g_autoptr(Query) insert =
-        query_prepare(transaction, "INSERT INTO genes VALUES (?, ?, ?, ?, ?)");
-    for (size_t g = first; g < first + count; g++) {
-        const Gene *gene = &matrix->genes[g];
-        query_run(insert, dataset, sql_integer(g), sql_text(gene->name), sql_text(gene->id),
-                  sql_text(gene->symbol));
-    }
-    g_autofree int32_t *scratch = g_new(int32_t, matrix->sample_count);
-    g_autofree uint8_t *packed = g_malloc_n(count, packed_size_limit(matrix->sample_count));
-    size_t size = 0;
-    for (size_t g = first; g < first + count; g++)
-        size += pack_row(matrix_row(matrix, g), matrix->sample_count, scratch, packed + size);
-    sql_run(transaction, "INSERT INTO matrix_blocks VALUES (?, ?, ?)", dataset, sql_integer(first),
-            sql_blob(packed, size));
-}
-
-static void insert_samples(Transaction *transaction, SqlValue dataset, const Matrix *matrix) {
-    g_autoptr(Query) insert = query_prepare(transaction, "INSERT INTO samples VALUES (?, ?, ?)");
-    for (size_t s = 0; s < matrix->sample_count; s++)
-        query_run(insert, dataset, sql_integer(s), sql_text(matrix->samples[s]));
-}
-
-bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, GError **error) {
-    size_t block_genes = CLAMP(BLOCK_CELLS / matrix->sample_count, 1, BLOCK_GENES);
-    for (size_t first = 0; first < matrix->gene_count;) {
-        g_autoptr(Transaction) transaction = transaction_begin(store, WRITE_BATCH);
-        if (first == 0)
-            insert_samples(transaction, sql_id(dataset), matrix);
-        for (int block = 0; block < BLOCKS_IN_A_BATCH && first < matrix->gene_count; block++) {
-            size_t count = MIN(block_genes, matrix->gene_count - first);
-            insert_rows(transaction, sql_id(dataset), matrix, first, count);
-            first += count;
-        }
-        if (!transaction_end(transaction, error))
-            return false;
-    }
-    return true;
-}
+/* Each part of a matrix that is loaded takes a connection. */
+enum { MOST_PARTS = 4, LEAST_PART_CELLS = 1 << 18 };
 
 /* Goes through a matrix's rows, forwards. */
 typedef struct {
@@ -126,30 +85,68 @@ static void load_genes(Transaction *transaction, const char *dataset, Matrix *ma
                                   matrix_text(matrix, query_text(query, 2))};
 }
 
-static void load_values(Transaction *transaction, const char *dataset, const size_t *columns,
-                        Matrix *matrix) {
-    g_auto(RowReader) reader = reader_new(transaction, dataset);
-    for (size_t g = 0; g < matrix->gene_count; g++)
-        if (!read_row(&reader, g, columns, matrix->sample_count, matrix_row(matrix, g)))
+typedef struct {
+    Store *store;
+    const char *dataset;
+    const size_t *columns;
+    Matrix *matrix;
+    size_t part_count;
+    GError *errors[1 + MOST_PARTS];
+} Loading;
+
+static void load_values(Transaction *transaction, const Loading *loading, size_t part) {
+    Matrix *matrix = loading->matrix;
+    g_auto(RowReader) reader = reader_new(transaction, loading->dataset);
+    size_t end = matrix->gene_count * (part + 1) / loading->part_count;
+    for (size_t g = matrix->gene_count * part / loading->part_count; g < end; g++)
+        if (!read_row(&reader, g, loading->columns, matrix->sample_count, matrix_row(matrix, g)))
             return;
 }
 
-Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, size_t count,
-                      GError **error) {
-    g_autoptr(Transaction) transaction = transaction_begin(store, READ);
-    size_t gene_count = select_gene_count(transaction, dataset);
-    g_autoptr(json_t) names = select_sample_names(transaction, dataset);
+/* A data set never changes, so the steps need not share a transaction. */
+static void load_step(void *context, size_t step, [[maybe_unused]] int worker) {
+    Loading *loading = context;
+    g_autoptr(Transaction) transaction = transaction_begin(loading->store, READ);
+    require_dataset(transaction, loading->dataset);
+    if (step == 0)
+        load_genes(transaction, loading->dataset, loading->matrix);
+    else
+        load_values(transaction, loading, step - 1);
+    transaction_end(transaction, &loading->errors[step]);
+}
+
+/* With its samples' names only. */
+static Matrix *empty_matrix(const Loading *loading, size_t count, GError **error) {
+    const size_t *columns = loading->columns;
+    g_autoptr(Transaction) transaction = transaction_begin(loading->store, READ);
+    size_t gene_count = select_gene_count(transaction, loading->dataset);
+    g_autoptr(json_t) names = select_sample_names(transaction, loading->dataset);
     g_autoptr(Matrix) matrix = matrix_new(gene_count, columns ? count : json_array_size(names),
                                           transaction_error(transaction));
-    if (matrix) {
-        for (size_t s = 0; s < matrix->sample_count; s++)
-            matrix->samples[s] = matrix_text(
-                matrix, json_string_value(json_array_get(names, columns ? columns[s] : s)));
-        load_genes(transaction, dataset, matrix);
-        if (matrix->sample_count > 0)
-            load_values(transaction, dataset, columns, matrix);
-    }
+    for (size_t s = 0; matrix && s < matrix->sample_count; s++)
+        matrix->samples[s] =
+            matrix_text(matrix, json_string_value(json_array_get(names, columns ? columns[s] : s)));
     return transaction_end(transaction, error) ? g_steal_pointer(&matrix) : nullptr;
+}
+
+Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, size_t count,
+                      Task task, GError **error) {
+    Loading loading = {store, dataset, columns};
+    g_autoptr(Matrix) matrix = loading.matrix = empty_matrix(&loading, count, error);
+    if (!matrix)
+        return nullptr;
+    size_t cells = matrix->gene_count * matrix->sample_count;
+    loading.part_count = MIN((cells + LEAST_PART_CELLS - 1) / LEAST_PART_CELLS, MOST_PARTS);
+    bool loaded =
+        parallel_for(task_part(task, 0, 0), 1 + loading.part_count, load_step, &loading, error);
+    for (size_t step = 0; step <= loading.part_count; step++) {
+        g_autoptr(GError) failure = loading.errors[step];
+        if (failure && loaded) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            loaded = false;
+        }
+    }
+    return loaded ? g_steal_pointer(&matrix) : nullptr;
 }
 
 /* Replaces the `position` of each of `genes`, which rise, by its first values. */

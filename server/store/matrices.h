@@ -7,7 +7,7 @@
 
 /* All genes of the given samples, in the given order; nullptr stands for all samples. */
 Matrix *matrices_load(Store *store, const char *dataset, const size_t *columns, size_t count,
-                      GError **error);
+                      Task task, GError **error);
 /* The number of genes; 0 with an error. */
 size_t matrices_gene_count(Store *store, const char *dataset, GError **error);
 

@@ -21,7 +21,8 @@ void insert_key(Transaction *transaction, const RequestKey *key, const char *kin
 /* Ends a transaction that has deleted something of a user's, and purges that from the files. */
 bool end_deletion(Store *store, Transaction *transaction, GError **error);
 /* In batches, each a transaction of its own. */
-bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, GError **error);
+bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, Task task,
+                  GError **error);
 
 /* A condition on the table `genes`: its name, id or symbol is the value of the parameter :gene. */
 #define GENE_MATCHES "(name = :gene OR gene_key(:gene) IN (gene_key(id), gene_key(symbol)))"

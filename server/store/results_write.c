@@ -6,6 +6,7 @@ enum { BATCH_ROWS = 20000 };
 
 typedef struct {
     const ResultTable *table;
+    SqlValue job;
     size_t width, stored_rows;
     GArray *cells; /* of the rows that are not stored yet */
     IndexWriter *index;
@@ -44,31 +45,26 @@ void result_writer_free(ResultWriter *writer) {
     g_free(writer);
 }
 
-static Query *prepare_insert(Transaction *transaction, const ResultTable *table) {
-    g_autoptr(GString) sql = g_string_new(nullptr);
-    g_string_printf(sql, "INSERT INTO %s (job, position", table->storage);
-    for (const Column *column = table->columns; column->name; column++)
-        g_string_append_printf(sql, ", \"%s\"", column->name);
-    g_string_append(sql, ") VALUES (?, ?");
-    for (const Column *column = table->columns; column->name; column++)
-        g_string_append(sql, ", ?");
-    return query_prepare(transaction, g_string_append_c(sql, ')')->str);
+static void fill_row(const void *context, size_t row, SqlValue *values) {
+    const Pending *pending = context;
+    const Cell *cells = &g_array_index(pending->cells, Cell, row * pending->width);
+    *values++ = pending->job;
+    *values++ = sql_integer(pending->stored_rows + row);
+    for (size_t c = 0; c < pending->width; c++)
+        values[c] = column_is_text(&pending->table->columns[c]) ? sql_text(cells[c].text)
+                                                                : sql_real(cells[c].number);
 }
 
-static void insert_pending(Transaction *transaction, SqlValue job, Pending *pending) {
-    g_autoptr(Query) insert = prepare_insert(transaction, pending->table);
-    g_autofree SqlValue *values = g_new(SqlValue, 2 + pending->width);
-    values[0] = job;
-    size_t rows = 0;
-    for (; rows * pending->width < pending->cells->len; rows++) {
-        const Cell *cells = &g_array_index(pending->cells, Cell, rows * pending->width);
-        values[1] = sql_integer(pending->stored_rows++);
-        for (size_t c = 0; c < pending->width; c++)
-            values[2 + c] = column_is_text(&pending->table->columns[c]) ? sql_text(cells[c].text)
-                                                                        : sql_real(cells[c].number);
-        query_next(query_bind(insert, values, 2 + pending->width));
-    }
+static void insert_pending(Transaction *transaction, Pending *pending) {
+    g_autoptr(GString) target = g_string_new(nullptr);
+    g_string_printf(target, "%s (job, position", pending->table->storage);
+    for (const Column *column = pending->table->columns; column->name; column++)
+        g_string_append_printf(target, ", \"%s\"", column->name);
+    g_string_append_c(target, ')');
+    size_t rows = pending->cells->len / pending->width;
+    sql_insert_rows(transaction, target->str, 2 + pending->width, rows, fill_row, pending);
     index_writer_add(pending->index, transaction, (const Cell *)pending->cells->data, rows);
+    pending->stored_rows += rows;
     g_array_set_size(pending->cells, 0);
 }
 
@@ -76,7 +72,7 @@ static void flush(ResultWriter *writer, bool is_last) {
     g_autoptr(Transaction) transaction = transaction_begin(writer->store, WRITE_BATCH);
     for (size_t t = 0; t < writer->tables->len; t++) {
         Pending *pending = &g_array_index(writer->tables, Pending, t);
-        insert_pending(transaction, writer->job, pending);
+        insert_pending(transaction, pending);
         if (is_last)
             index_writer_finish(pending->index, transaction);
     }
@@ -90,7 +86,11 @@ static Pending *pending_for(ResultWriter *writer, const ResultTable *table) {
     while (t < writer->tables->len && g_array_index(writer->tables, Pending, t).table != table)
         t++;
     if (t == writer->tables->len) {
-        Pending pending = {table, table_width(table), 0, g_array_new(FALSE, FALSE, sizeof(Cell)),
+        Pending pending = {table,
+                           writer->job,
+                           table_width(table),
+                           0,
+                           g_array_new(FALSE, FALSE, sizeof(Cell)),
                            index_writer_new(table, writer->job)};
         g_array_append_val(writer->tables, pending);
     }

@@ -157,6 +157,30 @@ bool query_next(Query *query) {
     return code == SQLITE_ROW;
 }
 
+static Query *prepare_insert(Transaction *transaction, const char *target, size_t width,
+                             size_t rows) {
+    g_autoptr(GString) sql = g_string_new(nullptr);
+    g_string_printf(sql, "INSERT INTO %s VALUES (?", target);
+    for (size_t i = 1; i < rows * width; i++)
+        g_string_append(sql, i % width ? ",?" : "),(?");
+    return query_prepare(transaction, g_string_append_c(sql, ')')->str);
+}
+
+void sql_insert_rows(Transaction *transaction, const char *target, size_t width, size_t count,
+                     RowValues fill, const void *context) {
+    enum { MOST_ROWS = 64 };
+    g_autofree SqlValue *values = g_new(SqlValue, width * MOST_ROWS);
+    for (size_t done = 0; done < count;) {
+        size_t rows = MIN(MOST_ROWS, count - done);
+        g_autoptr(Query) insert = prepare_insert(transaction, target, width, rows);
+        for (; done + rows <= count; done += rows) {
+            for (size_t row = 0; row < rows; row++)
+                fill(context, done + row, values + row * width);
+            query_next(query_bind(insert, values, rows * width));
+        }
+    }
+}
+
 int64_t query_integer(Query *query, int column) {
     return sqlite3_column_int64(query->statement, column);
 }

@@ -79,6 +79,12 @@ json_t *query_one_object(Query *query); /* nullptr without a row */
 json_t *query_objects(Query *query);
 
 #define sql_run(transaction, sql, ...) query_changes(query_new(transaction, sql, __VA_ARGS__))
+/* Fills the values of one row. What they point to must outlast sql_insert_rows. */
+typedef void (*RowValues)(const void *context, size_t row, SqlValue *values);
+/* Many rows to a statement, which spares SQLite much of its work for each. `target` is a table,
+ * with a list of columns unless the rows have them all. */
+void sql_insert_rows(Transaction *transaction, const char *target, size_t width, size_t count,
+                     RowValues fill, const void *context);
 /* Several statements without values. */
 void sql_script(Transaction *transaction, const char *sql);
 
