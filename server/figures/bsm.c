@@ -115,14 +115,15 @@ static json_t *describe_profiles(const Chosen *chosen, ResultCursor *cursor, GEr
     g_autoptr(json_t) profiles = json_array();
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     size_t left = (size_t)member_number(chosen->query, "limit");
+    size_t lines = (size_t)member_number(chosen->query, "lines");
+    size_t name = table_column(table, "gene"), profile = table_column(table, "profile");
+    size_t class = table_column(table, "class");
     for (const Cell *cells; left-- > 0 && (cells = results_next(cursor, error));) {
-        const Gene *gene =
-            tested_gene(chosen->tested, cells[table_column(table, "gene")].text, error);
+        const Gene *gene = tested_gene(chosen->tested, cells[name].text, error);
         if (!gene)
             return nullptr;
-        Group *group = group_of(groups, profiles, cells[table_column(table, "profile")].text,
-                                cells[table_column(table, "class")].text);
-        add_to_group(group, chosen->tested, gene, (size_t)member_number(chosen->query, "lines"));
+        add_to_group(group_of(groups, profiles, cells[profile].text, cells[class].text),
+                     chosen->tested, gene, lines);
     }
     g_hash_table_foreach(groups, finish_group, (void *)chosen->tested->job->design);
     return *error ? nullptr : g_steal_pointer(&profiles);

@@ -56,11 +56,8 @@ static bool read_rival(const Run *run, const Tested *tested, const char *id, GAr
 }
 
 static Tested *open_scored_job(const Service *service, const Run *run, GError **error) {
-    if (run->method != method_find("progression")) {
-        fail(error, ERROR_NOT_FOUND,
-             "Only a progression job has this figure, and this is a %s job.", run->method->name);
+    if (!figure_suits(run->method, method_find("progression"), error))
         return nullptr;
-    }
     g_autoptr(Tested) tested = tested_open(service, run_text(run, "job"), nullptr, error);
     if (!tested || has_stored_rule(tested->job))
         return g_steal_pointer(&tested);

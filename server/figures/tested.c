@@ -59,7 +59,7 @@ static Tested *tested_new(const Service *service, const char *id, GError **error
     };
     g_autoptr(Tested) tested = g_atomic_rc_box_new0(Tested);
     tested->rows = g_hash_table_new(g_str_hash, g_str_equal);
-    const Run *job = tested->job = run_open(service->store, service->config, id, error);
+    Run *job = tested->job = run_open(service->store, service->config, id, error);
     if (!job)
         return nullptr;
     if (!job->design) {
@@ -72,8 +72,11 @@ static Tested *tested_new(const Service *service, const char *id, GError **error
     g_autoptr(Reservation) room = budget_reserve(service->budget, bytes, error);
     g_autoptr(Control) control = control_new(service->config->threads);
     Preparation options = run_preparation(job);
-    if (!room || !(tested->matrix = run_matrix(job, error)) ||
-        !prepare_values(tested, &options, task_whole(control), error))
+    job->task = task_whole(control);
+    bool prepared = room && (tested->matrix = run_matrix(job, error)) &&
+                    prepare_values(tested, &options, job->task, error);
+    job->task = (Task){};
+    if (!prepared)
         return nullptr;
     bool adjusted =
         tested->pairs && tested->pairs->pool.design->sample_count < job->design->sample_count;
@@ -111,15 +114,17 @@ static Tested *find_or_prepare(const Service *service, const char *id, GError **
     return g_atomic_rc_box_acquire(tested);
 }
 
+bool figure_suits(const Method *method, const Method *wanted, GError **error) {
+    return method == wanted ||
+           fail(error, ERROR_NOT_FOUND, "Only a %s job has this figure, and this is a %s job.",
+                wanted->name, method->name);
+}
+
 Tested *tested_open(const Service *service, const char *job, const Method *method, GError **error) {
     g_autoptr(json_t) document = jobs_get_succeeded(service->store, job, error);
-    if (!document)
+    if (!document ||
+        (method && !figure_suits(method_find(member_text(document, "method")), method, error)))
         return nullptr;
-    if (method && method != method_find(member_text(document, "method"))) {
-        fail(error, ERROR_NOT_FOUND, "Only a %s job has this figure, and this is a %s job.",
-             method->name, member_text(document, "method"));
-        return nullptr;
-    }
     pthread_mutex_lock(&lock);
     Tested *tested = find_or_prepare(service, member_text(document, "id"), error);
     pthread_mutex_unlock(&lock);

@@ -16,6 +16,9 @@ typedef struct {
     Labelling *labelling;
 } Tested;
 
+/* Fails unless a job's `method` is the one that has the figure. */
+bool figure_suits(const Method *method, const Method *wanted, GError **error);
+
 /* With `method`, fails for a job of any other. */
 Tested *tested_open(const Service *service, const char *job, const Method *method, GError **error);
 void tested_close(Tested *tested);

@@ -12,6 +12,7 @@ const Route *const route_table[] = {
     bsm_figure_routes,
     pair_figure_routes,
     progression_figure_routes,
+    volcano_routes,
     network_routes,
     /* These two end in a wildcard, and so come last. */
     table_routes,

@@ -5,7 +5,7 @@
 
 extern const Route service_routes[], dataset_routes[], gene_set_routes[], job_routes[];
 extern const Route values_routes[], bsm_figure_routes[], pair_figure_routes[];
-extern const Route progression_figure_routes[];
+extern const Route progression_figure_routes[], volcano_routes[];
 extern const Route overview_routes[];
 extern const Route network_routes[];
 extern const Route table_routes[], page_routes[];

@@ -265,6 +265,65 @@ TEST(progression_groups_hold_the_jobs_scores) {
     }
 }
 
+/* Whether some gene of `shown` lies within `width` and `height` of this one, in the same colour. */
+static bool is_covered(const json_t *gene, const json_t *shown, double width, double height) {
+    for (size_t i = 0; i < json_array_size(shown); i++) {
+        const json_t *other = json_array_get(shown, i);
+        if (fabs(number_at(other, "change") - number_at(gene, "change")) <= width &&
+            fabs(log10(number_at(other, "p") / number_at(gene, "p"))) <= height &&
+            (number_at(other, "q") <= 0.05) == (number_at(gene, "q") <= 0.05))
+            return true;
+    }
+    return false;
+}
+
+TEST(a_volcano_counts_all_genes_and_leaves_out_only_hidden_ones) {
+    TestService *service = *state;
+    const char *dataset = simulate(service, "{'model': 'bsm', 'gene_count': 4000}");
+    json_t *job = run_job(service, dataset, "differential", "{'test': 'f', 'fdr': 0.05}");
+    json_t *genes = job_rows(service, job, "genes?max_q=1&limit=10000");
+    json_t *volcano = job_page(service, job, "figures/volcano"), *shown = json_at(volcano, "genes");
+    assert_string_equal(text_at(volcano, "height"), "p");
+    assert_string_equal(text_at(shown, "99.gene"), text_at(genes, "99.gene"));
+    assert_in_range(json_array_size(shown), 500, 3500);
+    double reach = 0, higher = 0, top = -log10(number_at(genes, "0.p"));
+    for (size_t g = 0; g < 4000; g++) {
+        const json_t *gene = json_array_get(genes, g);
+        reach = fmax(reach, fabs(number_at(gene, "change")));
+        higher += number_at(gene, "q") <= 0.05 && number_at(gene, "change") > 0;
+    }
+    for (size_t g = 0; g < 4000; g += 37)
+        assert_true(is_covered(json_array_get(genes, g), shown, 2 * reach / 352, top / 200));
+    double significant = number_at(job, "summary.significant");
+    assert_true(higher > 0 && higher < significant);
+    assert_int_equal(number_at(volcano, "higher"), higher);
+    assert_int_equal(number_at(volcano, "lower"), significant - higher);
+    assert_int_equal(number_at(volcano, "not_significant"), 4000 - significant);
+
+    job = run_job(service, dataset, "differential", "{'test': 'sam', 'permutations': 5}");
+    assert_string_equal(text_at(job_page(service, job, "figures/volcano"), "height"), "statistic");
+    assert_string_equal(text_at(job_page(service, job, "figures/volcano?height=p"), "height"), "p");
+}
+
+/* Large enough to be stored in several batches, and loaded in several parts. */
+TEST(a_large_matrix_is_loaded_as_it_was_stored) {
+    TestService *service = *state;
+    const char *dataset = simulate(
+        service, "{'model': 'bsm', 'stage_count': 2, 'samples_per_stage': 4, 'gene_count': 70001}");
+    json_t *job = run_job(service, dataset, "differential", "{'test': 'f', 'permutations': 1}");
+    const size_t places[] = {0, 23332, 23333, 32767, 32768, 46666, 46667, 65536, 70000};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        json_t *stored = assert_status(
+            api_get(service, "/v1/datasets/%s/genes?limit=1&sample_limit=8&offset=%zu", dataset,
+                    places[i]),
+            200);
+        const char *query =
+            service_text(service, "figures/values?gene=%s", text_at(stored, "items.0.gene"));
+        assert_true(json_equal(json_at(stored, "items.0.values"),
+                               json_at(job_page(service, job, query), "genes.0.values")));
+    }
+}
+
 TEST(refusals_name_their_cause) {
     TestService *service = *state;
     const char *id = text_at(run_job(service, upload_untidy(service), "bsm", "{}"), "id");
@@ -274,6 +333,7 @@ TEST(refusals_name_their_cause) {
     assert_problem(api_get(service, "/v1/jobs/%s/figures/values", id), 422, "gene");
     assert_problem(api_get(service, "/v1/jobs/%s/figures/null?gene=g5", id), 404, "sig");
     assert_problem(api_get(service, "/v1/jobs/%s/figures/background", id), 404, "pairs");
+    assert_problem(api_get(service, "/v1/jobs/%s/figures/volcano", id), 404, "differential");
     assert_problem(api_get(service, "/v1/jobs/%s/figures/heatmap?limit=10001", id), 422, "limit");
     assert_status(api_delete(service, "/v1/jobs/%s", id), 204);
     assert_status(api_get(service, "/v1/jobs/%s/figures/values?gene=g5", id), 404);
@@ -287,6 +347,8 @@ int main(void) {
         cmocka_unit_test(background_draws_tested_pairs),
         cmocka_unit_test(ratios_and_null_agree_with_the_job),
         cmocka_unit_test(progression_groups_hold_the_jobs_scores),
+        cmocka_unit_test(a_volcano_counts_all_genes_and_leaves_out_only_hidden_ones),
+        cmocka_unit_test(a_large_matrix_is_loaded_as_it_was_stored),
         cmocka_unit_test(refusals_name_their_cause),
     };
     return cmocka_run_group_tests(tests, service_setup, service_teardown);

@@ -10,6 +10,7 @@ import statistics
 import subprocess
 from typing import Callable, Sequence
 
+from formats import write_lines
 from harness import ROOT, Service, verdict
 
 TARGET_SECONDS = 1
@@ -39,8 +40,7 @@ def time_views(service: Service, browser: subprocess.Popen, views: Views) -> dic
 
 
 def write_rows(path: pathlib.Path, rows: list[list]) -> pathlib.Path:
-    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
-    return path
+    return write_lines(path, ("\t".join(map(str, row)) for row in rows))
 
 
 def upload_sets(service: Service, table: str) -> str:

@@ -14,7 +14,7 @@ export interface FigureProps {
   caption: ComponentChildren;
   /** Draws it for the width that there is. It is called anew for each file. */
   draw: (width: number) => Drawing;
-  data: () => Grid;
+  data: () => Grid | Promise<Grid>;
   /** Shown between the title and the figure. */
   controls?: ComponentChildren;
   /** An interactive stand-in for the drawing, which then serves for files and reports only. */
@@ -55,7 +55,7 @@ export function Figure({ title, caption, draw, data, controls, children }: Figur
   const files = {
     SVG: () => saveFile(`${name}.svg`, svgFile(draw(width()))),
     PNG: async () => saveFile(`${name}.png`, await pngFile(draw(width()))),
-    TSV: () => saveFile(`${name}.tsv`, tsvFile(data())),
+    TSV: async () => saveFile(`${name}.tsv`, tsvFile(await data())),
   };
   return (
     <figure class="card stack">

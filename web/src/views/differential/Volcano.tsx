@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { max } from "d3-array";
 import { go, useQuery } from "../../address";
+import { requestWhole } from "../../api/client";
 import type { Job } from "../../api/types";
 import { Controls, Setting } from "../../components/controls";
 import { Loaded } from "../../components/Loaded";
@@ -11,13 +12,26 @@ import { Figure } from "../../figures/Figure";
 import { type Key, legend } from "../../figures/legend";
 import { count, counted, geneName, number, sentences, shortened } from "../../format";
 import { analysisName, fdrOf, stageNames } from "../../job/describe";
-import { useWholeTable } from "../../job/results";
+import { useFigure } from "../../job/results";
 import { geneLink } from "../genes";
 import type { Result } from "../view";
 import type { TestedGene } from "./Genes";
 
+type DrawnGene = TestedGene & { statistic: number; change: number };
+
+/** The counts are of all genes; `genes` leaves out those that a better one would hide. */
+interface Reply {
+  height: "p" | "statistic";
+  at_lowest_p: number;
+  lower: number;
+  higher: number;
+  not_significant: number;
+  unjudged: number;
+  genes: DrawnGene[];
+}
+
 interface Point {
-  gene: TestedGene;
+  gene: DrawnGene;
   x: number;
   y: number;
   isSignificant: boolean;
@@ -26,25 +40,14 @@ interface Point {
 const HEIGHT = 480;
 const MOST_NAMES = 16;
 
-function pointsOf(genes: TestedGene[], fdr: number, byStatistic: boolean): Point[] {
-  return genes.flatMap((gene) => {
-    if (gene.change === null || gene.statistic === null) return [];
-    const y = byStatistic ? Math.abs(gene.statistic) : -Math.log10(gene.p);
-    return [{ gene, x: gene.change, y, isSignificant: gene.q <= fdr }];
+function pointsOf({ genes, height }: Reply, fdr: number): Point[] {
+  return genes.map((gene) => {
+    const y = height === "statistic" ? Math.abs(gene.statistic) : -Math.log10(gene.p);
+    return { gene, x: gene.change, y, isSignificant: gene.q <= fdr };
   });
 }
 
 type Place = (point: Point) => [x: number, y: number];
-
-/** A point under a better one adds nothing to see, and 50,000 of them would make the page slow. */
-function uncovered(points: Point[], place: Place): Point[] {
-  const taken = new Set<string>();
-  return points.filter((point) => {
-    const [x, y] = place(point);
-    const cell = `${Math.round(x / 2)} ${Math.round(y / 2)} ${point.isSignificant}`;
-    return !taken.has(cell) && taken.add(cell);
-  });
-}
 
 const nameOf = ({ gene }: Point) => shortened(geneName(gene), 16);
 
@@ -61,13 +64,15 @@ function named(points: Point[], place: Place): Point[] {
   return chosen;
 }
 
-function drawVolcano(width: number, job: Job, points: Point[], yLabel: string) {
+function drawVolcano(width: number, job: Job, reply: Reply) {
+  const points = pointsOf(reply, fdrOf(job));
+  const yLabel = reply.height === "p" ? "−log10 p" : `Size of the statistic (${analysisName(job)})`;
   const [first, last] = [stageNames(job)[0], stageNames(job).at(-1)];
   const reach = 1.12 * (max(points, ({ x }) => Math.abs(x)) || 1);
   const top = 1.08 * (max(points, ({ y }) => y) || 1);
   const place: Place = ({ x, y }) => [(x / reach / 2) * (width - 72), (y / top) * (HEIGHT - 48)];
   const significant = points.filter((point) => point.isSignificant);
-  const drawn = uncovered(points, place).reverse();
+  const drawn = points.toReversed();
   const chart = plot({
     width,
     height: HEIGHT,
@@ -100,56 +105,49 @@ function drawVolcano(width: number, job: Job, points: Point[], yLabel: string) {
       }),
     ],
   });
-  const higher = significant.filter(({ x }) => x > 0).length;
   const keys: Key[] = [
-    { label: `lower in ${last} (${count(significant.length - higher)})`, color: COOL },
-    { label: `higher in ${last} (${count(higher)})`, color: WARM },
-    { label: `not significant (${count(points.length - significant.length)})`, color: GREY },
+    { label: `lower in ${last} (${count(reply.lower)})`, color: COOL },
+    { label: `higher in ${last} (${count(reply.higher)})`, color: WARM },
+    { label: `not significant (${count(reply.not_significant)})`, color: GREY },
   ];
   return stacked(legend(width, significant.length ? keys : keys.slice(2)), chart);
 }
 
+function captionOf(job: Job, { height, at_lowest_p, unjudged }: Reply): string {
+  return sentences([
+    `Each point is a gene, in colour where q ≤ ${fdrOf(job)}.`,
+    job.stages.length > 2 &&
+      "The test uses all stages, so a gene that changes only in a middle one stands high near the centre.",
+    height === "p" &&
+      at_lowest_p > 2 &&
+      `${counted(at_lowest_p, "gene")} share the lowest p-value; the statistic may tell them apart.`,
+    unjudged > 0 && `Not drawn: ${counted(unjudged, "gene")} that the test cannot judge.`,
+  ]);
+}
+
 export function Volcano({ job }: Result) {
   const { height } = useQuery();
-  const genes = useWholeTable<TestedGene>(job, "genes", { max_q: 1 });
-  const controls = (byStatistic: boolean) => (
-    <Controls>
-      <Setting
-        name="height"
-        label="Height"
-        value={byStatistic ? "statistic" : "p"}
-        options={[["p", "p-value"], "statistic"]}
-      />
-    </Controls>
-  );
+  const allGenes = () => requestWhole<TestedGene>(`jobs/${job.id}/genes?max_q=1`);
   return (
-    <Loaded from={genes}>
-      {({ items }) => {
-        // Shuffles put a floor under p, where the best genes would lie in one flat line.
-        const atFloor = items.filter(({ p }) => p === items[0]?.p).length;
-        const byStatistic = height ? height === "statistic" : atFloor > MOST_NAMES;
-        const points = pointsOf(items, fdrOf(job), byStatistic);
-        const remarks = [
-          `Each point is a gene, in colour where q ≤ ${fdrOf(job)}.`,
-          job.stages.length > 2 &&
-            "The test uses all stages, so a gene that changes only in a middle one stands high near the centre.",
-          !byStatistic &&
-            atFloor > 2 &&
-            `${counted(atFloor, "gene")} share the lowest p-value; the statistic may tell them apart.`,
-          points.length < items.length &&
-            `Not drawn: ${counted(items.length - points.length, "gene")} that the test cannot judge.`,
-        ];
-        const yLabel = byStatistic ? `Size of the statistic (${analysisName(job)})` : "−log10 p";
-        return (
-          <Figure
-            title="Volcano plot"
-            controls={controls(byStatistic)}
-            caption={sentences(remarks)}
-            draw={(width) => drawVolcano(Math.min(width, 860), job, points, yLabel)}
-            data={() => gridOf(items)}
-          />
-        );
-      }}
+    <Loaded from={useFigure<Reply>(job, "volcano", { height })}>
+      {(reply) => (
+        <Figure
+          title="Volcano plot"
+          controls={
+            <Controls>
+              <Setting
+                name="height"
+                label="Height"
+                value={height ?? reply.height}
+                options={[["p", "p-value"], "statistic"]}
+              />
+            </Controls>
+          }
+          caption={captionOf(job, reply)}
+          draw={(width) => drawVolcano(Math.min(width, 860), job, reply)}
+          data={async () => gridOf((await allGenes()).items)}
+        />
+      )}
     </Loaded>
   );
 }
