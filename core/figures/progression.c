@@ -32,21 +32,31 @@ static bool share_a_set(const Annotation *annotation, const GPtrArray *sets, Ite
     return false;
 }
 
-static void score_group(const Comparison *comparison, const GArray *pairs, ScoredGroup *group) {
-    group->total = pairs->len;
-    group->scored = MIN(pairs->len, MOST_SCORED);
-    for (size_t i = 0; i < group->scored; i++) {
-        Item item = g_array_index(pairs, Item, i * group->total / group->scored);
-        Pair pair = labelling_pair(comparison->labelling, item.a, item.b);
-        bool is_loss = comparison->rule->statistic->direction_count > 1 &&
-                       fabs(pair.r[EARLY]) > fabs(pair.r[LATE]);
-        double swapped;
-        group->scores[i] =
-            progression_score(comparison->rule, &pair, is_loss ? LOSS : GAIN, &swapped);
-    }
+typedef struct {
+    const Comparison *comparison;
+    const GArray *pairs;
+    ScoredGroup *group;
+} Scoring;
+
+static void score_pair(void *context, size_t i, [[maybe_unused]] int worker) {
+    const Scoring *scoring = context;
+    const Rule *rule = scoring->comparison->rule;
+    ScoredGroup *group = scoring->group;
+    Item item = g_array_index(scoring->pairs, Item, i * group->total / group->scored);
+    Pair pair = labelling_pair(scoring->comparison->labelling, item.a, item.b);
+    bool is_loss = rule->statistic->direction_count > 1 && fabs(pair.r[EARLY]) > fabs(pair.r[LATE]);
+    double swapped;
+    group->scores[i] = progression_score(rule, &pair, is_loss ? LOSS : GAIN, &swapped);
 }
 
-void compare_progression(const Comparison *comparison, ScoredGroup groups[PAIR_GROUPS]) {
+static void score_group(const Comparison *comparison, const GArray *pairs, Task task,
+                        ScoredGroup *group) {
+    group->total = pairs->len;
+    group->scored = MIN(pairs->len, MOST_SCORED);
+    parallel_for(task, group->scored, score_pair, &(Scoring){comparison, pairs, group}, nullptr);
+}
+
+void compare_progression(const Comparison *comparison, Task task, ScoredGroup groups[PAIR_GROUPS]) {
     const Annotation *annotation = comparison->annotation;
     g_autoptr(GPtrArray) sets = annotation ? sets_by_symbol(annotation) : nullptr;
     GArray *pairs[PAIR_GROUPS];
@@ -68,7 +78,7 @@ void compare_progression(const Comparison *comparison, ScoredGroup groups[PAIR_G
             g_array_append_val(pairs[DRAWN], item);
     }
     for (int group = 0; group < PAIR_GROUPS; group++) {
-        score_group(comparison, pairs[group], &groups[group]);
+        score_group(comparison, pairs[group], task, &groups[group]);
         g_array_unref(pairs[group]);
     }
 }

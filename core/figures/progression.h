@@ -23,4 +23,4 @@ typedef struct {
 } Comparison;
 
 /* Each pair is scored in the direction in which its correlation changed. */
-void compare_progression(const Comparison *comparison, ScoredGroup groups[PAIR_GROUPS]);
+void compare_progression(const Comparison *comparison, Task task, ScoredGroup groups[PAIR_GROUPS]);

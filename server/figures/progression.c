@@ -67,13 +67,14 @@ static Tested *open_scored_job(const Service *service, const Run *run, GError **
     return nullptr;
 }
 
-static json_t *describe_groups(const Comparison *comparison) {
+static json_t *describe_groups(const Comparison *comparison, int threads) {
     static const char *const names[] = {[FOUND_BY_OWN] = "own",
                                         [FOUND_BY_RIVAL] = "rival",
                                         [FOUND_BY_BOTH] = "both",
                                         [DRAWN] = "random"};
     g_autofree ScoredGroup *groups = g_new(ScoredGroup, PAIR_GROUPS);
-    compare_progression(comparison, groups);
+    g_autoptr(Control) control = control_new(threads);
+    compare_progression(comparison, task_whole(control), groups);
     json_t *items = json_array();
     for (int i = 0; i < PAIR_GROUPS; i++)
         json_array_append_new(
@@ -104,7 +105,7 @@ static bool get_comparison(Request *request, GError **error) {
         return blame_field(error, "gene_sets");
     Comparison comparison = {tested->labelling, &stored->rule,         own, others,
                              annotation,        run_count(run, "seed")};
-    return reply_json(request, describe_groups(&comparison));
+    return reply_json(request, describe_groups(&comparison, service->config->threads));
 }
 
 const Route progression_figure_routes[] = {
