@@ -2,24 +2,29 @@
 
 #include <string.h>
 
-char *text_key(const char *text) {
+static char *fold(const char *text) {
+    if (g_str_is_ascii(text))
+        return g_ascii_strdown(text, -1);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
-    g_autofree char *folded = g_utf8_casefold(plain, -1);
-    GString *key = g_string_sized_new(strlen(folded));
+    return g_utf8_casefold(plain, -1);
+}
+
+char *text_key(const char *text) {
+    char *key = fold(text), *end = key;
     bool gap = false;
-    for (const char *at = folded; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (g_unichar_isspace(character)) {
-            gap = key->len > 0;
-            continue;
-        }
-        if (gap)
-            g_string_append_c(key, ' ');
-        g_string_append_unichar(key, character);
-        gap = false;
+    for (const char *at = key; *at;) {
+        const char *next = g_utf8_next_char(at);
+        bool is_space = g_unichar_isspace(g_utf8_get_char(at));
+        if (gap && !is_space)
+            *end++ = ' ';
+        while (!is_space && at < next)
+            *end++ = *at++;
+        gap = is_space && end > key;
+        at = next;
     }
-    return g_string_free(key, FALSE);
+    *end = '\0';
+    return key;
 }
 
 bool text_matches(const char *a, const char *b) {

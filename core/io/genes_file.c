@@ -35,7 +35,7 @@ static size_t id_column(const TextTable *text, GHashTable *keys) {
     size_t chosen = NO_COLUMN, best = 0;
     for (size_t c = 0; c < text->column_count && 2 * best <= g_hash_table_size(keys); c++) {
         size_t found = 0;
-        for (size_t r = 0; r < text->rows->len; r++)
+        for (size_t r = 0; r < text->rows->len && 2 * found <= g_hash_table_size(keys); r++)
             found +=
                 c < row_at(text->rows, r)->extent && is_id(keys, row_at(text->rows, r)->cells[c]);
         if (found > best &&
@@ -49,14 +49,15 @@ static size_t id_column(const TextTable *text, GHashTable *keys) {
 }
 
 typedef struct {
-    GHashTable *exact, *loose; /* rows, by their id and by its gene_key */
-    size_t disputed;
+    GPtrArray *rows;           /* the first that gives each id a symbol */
+    GHashTable *exact, *loose; /* those, by their id and, once needed, by its gene_key */
+    size_t ids, disputed;
 } Index;
 
-static void index_rows(const TextTable *text, size_t ids, size_t symbols, Index *index) {
+static void index_rows(const TextTable *text, size_t symbols, Index *index) {
     for (size_t r = 0; r < text->rows->len; r++) {
         Row *row = row_at(text->rows, r);
-        const char *id = row_cell(row, ids), *symbol = row_cell(row, symbols);
+        const char *id = row_cell(row, index->ids), *symbol = row_cell(row, symbols);
         if (is_missing_word(symbol))
             continue;
         const Row *known = g_hash_table_lookup(index->exact, id);
@@ -65,23 +66,33 @@ static void index_rows(const TextTable *text, size_t ids, size_t symbols, Index 
             continue;
         }
         g_hash_table_insert(index->exact, (void *)id, row);
-        g_autofree char *key = gene_key(id);
-        if (!g_hash_table_contains(index->loose, key))
-            g_hash_table_insert(index->loose, g_steal_pointer(&key), row);
+        g_ptr_array_add(index->rows, row);
     }
+}
+
+static const Row *find_row(const Index *index, const char *id) {
+    const Row *row = g_hash_table_lookup(index->exact, id);
+    if (row)
+        return row;
+    /* Backwards, so that the first row with a key stays. */
+    for (size_t r = g_hash_table_size(index->loose) ? 0 : index->rows->len; r-- > 0;)
+        g_hash_table_insert(index->loose, gene_key(row_cell(row_at(index->rows, r), index->ids)),
+                            row_at(index->rows, r));
+    g_autofree char *key = gene_key(id);
+    return g_hash_table_lookup(index->loose, key);
 }
 
 static bool give_symbols(const Table *table, const TextTable *text, size_t ids, size_t symbols,
                          Matrix *matrix, GError **error) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
     g_autoptr(GHashTable) exact = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) loose = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
-    Index index = {exact, loose};
-    index_rows(text, ids, symbols, &index);
+    Index index = {rows, exact, loose, ids};
+    index_rows(text, symbols, &index);
     size_t given = 0;
     for (Gene *gene = matrix->genes; gene < matrix->genes + matrix->gene_count; gene++) {
-        const Row *row = g_hash_table_lookup(exact, gene->id);
-        g_autofree char *key = row ? nullptr : gene_key(gene->id);
-        if (!*gene->id || (!row && !(row = g_hash_table_lookup(loose, key))))
+        const Row *row = *gene->id ? find_row(&index, gene->id) : nullptr;
+        if (!row)
             continue;
         if (!table_check_text(table, row->line, row->cells[symbols], error))
             return false;

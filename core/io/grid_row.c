@@ -108,7 +108,7 @@ RowOutcome parse_row(RowParser *parser, char *text, size_t line, double *values,
             fault = (Fault){cell, c, reading.kind};
     }
     const char *id = texts[TEXT_ID];
-    if (!layout->samples_in_rows && name_means(id, MEANS_NO_GENE))
+    if (!layout->samples_in_rows && names_no_gene(id))
         return ROW_NO_GENE;
     if (extent == 0 || (extent == 1 && strchr(first_cell, ' ')))
         return ROW_REMARK;

@@ -96,6 +96,11 @@ bool name_means(const char *name, unsigned meanings) {
     return false;
 }
 
+bool names_no_gene(const char *id) {
+    /* Most ids have a digit, and none of these words has. */
+    return !strpbrk(id, "0123456789") && name_means(id, MEANS_NO_GENE);
+}
+
 bool is_corner_name(const char *name) {
     /* A bare 1 is more often a gene or a sample than readr's "...1". */
     return !g_ascii_isdigit(*name) &&

@@ -15,6 +15,9 @@ typedef enum {
 /* Whether the name has any of the given meanings. */
 bool name_means(const char *name, unsigned meanings);
 
+/* Whether a row with this id is a summary: MEANS_NO_GENE, but quick enough for every row. */
+bool names_no_gene(const char *id);
+
 /* A name that can stand above the rows' names, in the header's first cell. */
 bool is_corner_name(const char *name);
 
