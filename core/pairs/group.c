@@ -11,13 +11,18 @@ size_t group_capacity(const Kernel *kernel, size_t smaller_stage) {
 
 Group *group_new(const PairData *data, const Samples *samples, size_t capacity, GError **error) {
     const Kernel *kernel = data->kernel;
+    const size_t *sizes = samples->design->stage_sizes;
+    const Multiplier *multiplier =
+        MAX(sizes[EARLY], sizes[LATE]) < FLOATS_FROM ? &kernel->bytes : &kernel->floats;
     size_t sample_count = samples->design->sample_count;
     size_t stripes = (data->gene_count + STRIPE - 1) / STRIPE;
-    size_t most_parts = ((size_t)1 << capacity) + sample_count / kernel->most_samples;
+    size_t most_parts = ((size_t)1 << capacity) + sample_count / multiplier->most_samples;
     size_t scales = stripes * most_parts * capacity * sizeof(int16_t[STRIPE]);
-    size_t words = stripes * STRIPE * most_parts * kernel->packed_rows(kernel->most_samples);
+    size_t words =
+        stripes * STRIPE * most_parts * multiplier->packed_rows(multiplier->most_samples);
     Group *group = g_new(Group, 1);
     *group = (Group){.kernel = kernel,
+                     .multiplier = multiplier,
                      .capacity = capacity,
                      .order = g_new(size_t, sample_count),
                      .parts = g_new(Part, most_parts),
@@ -71,18 +76,18 @@ static size_t list_cell(const Group *group, size_t cell, size_t *order) {
 }
 
 void group_divide(Group *group, size_t count) {
-    const Kernel *kernel = group->kernel;
+    const Multiplier *multiplier = group->multiplier;
     bool opened[MAX_GROUP][STAGES] = {};
     group->count = count;
     group->part_count = group->row_count = 0;
     for (size_t cell = 0, first = 0; cell < (size_t)1 << count; cell++) {
         size_t left = list_cell(group, cell, group->order + first);
-        for (size_t parts = (left + kernel->most_samples - 1) / kernel->most_samples; parts > 0;
-             parts--) {
+        for (size_t parts = (left + multiplier->most_samples - 1) / multiplier->most_samples;
+             parts > 0; parts--) {
             /* Of even sizes, but in whole words. */
             size_t size = MIN(((left + parts - 1) / parts + 3) / 4 * 4, left);
             Part *part = &group->parts[group->part_count++];
-            *part = (Part){first, size, group->row_count, kernel->packed_rows(size)};
+            *part = (Part){first, size, group->row_count, multiplier->packed_rows(size)};
             for (size_t member = 0; member < count; member++) {
                 part->stages[member] = cell >> member & 1;
                 part->opens[member] = !opened[member][part->stages[member]];
@@ -99,8 +104,8 @@ int32_t *group_place(const Group *group, size_t stripe) {
     int32_t *columns = g_aligned_alloc(group->row_count, sizeof(int32_t[STRIPE]), CACHE_LINE);
     for (const Part *part = group->parts; part < group->parts + group->part_count; part++)
         for (size_t place = 0; place < STRIPE_PANELS; place++)
-            group->kernel->place(group_packed(group, stripe * STRIPE_PANELS + place, part),
-                                 part->rows, place, columns + part->first_row * STRIPE);
+            group->multiplier->place(group_packed(group, stripe * STRIPE_PANELS + place, part),
+                                     part->rows, place, columns + part->first_row * STRIPE);
     return columns;
 }
 
@@ -118,8 +123,8 @@ void group_multiply(const Group *group, size_t panel, size_t stripe, const int32
     for (size_t p = 0; p < group->part_count; p++) {
         const Part *part = &group->parts[p];
         alignas(CACHE_LINE) int16_t products[PANEL][STRIPE];
-        group->kernel->multiply(group_packed(group, panel, part),
-                                columns + part->first_row * STRIPE, part->rows, products);
+        group->multiplier->multiply(group_packed(group, panel, part),
+                                    columns + part->first_row * STRIPE, part->rows, products);
         for (size_t member = 0; member < group->count; member++) {
             Tile *tile = tiles[member];
             size_t stage = part->stages[member];

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const Kernel *kernel;
+    const Multiplier *multiplier;
     size_t capacity, count;
     Labelling *members[MAX_GROUP];
 

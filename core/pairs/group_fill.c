@@ -24,11 +24,12 @@ static void pack_parts(const Group *group, size_t panel, float *scratch, Roundin
     for (size_t p = 0; p < group->part_count; p++) {
         const Part *part = &group->parts[p];
         const size_t *order = group->order + part->first;
-        memset(scratch, 0, group->kernel->most_samples * sizeof(float[PANEL]));
+        memset(scratch, 0, group->multiplier->most_samples * sizeof(float[PANEL]));
         for (size_t gene = panel * PANEL; gene < end; gene++)
             for (size_t i = 0; i < part->count; i++)
                 scratch[i * PANEL + gene % PANEL] = (float)values[gene * stride + order[i]];
-        group->kernel->pack(scratch, part->rows, group_packed(group, panel, part), &roundings[p]);
+        group->multiplier->pack(scratch, part->rows, group_packed(group, panel, part),
+                                &roundings[p]);
     }
 }
 
@@ -55,7 +56,7 @@ static void scale_stage(const Group *group, size_t member, size_t panel, int sta
                         const Rounding *roundings) {
     size_t stripe = panel / STRIPE_PANELS, first = panel % STRIPE_PANELS * PANEL;
     /* The scale of a step that is as long as the whole vector, and the same for a mean. */
-    float full_scale = sqrtf(ldexpf(ONE, 30 + group->kernel->dropped_bits));
+    float full_scale = sqrtf(ldexpf(ONE, 30 + group->multiplier->dropped_bits));
     float full_mean = sqrtf(ldexpf(ONE, 15)), parts = 0;
     Account account;
     open_account(&account, group, member, panel, stage);
@@ -76,7 +77,7 @@ static void scale_stage(const Group *group, size_t member, size_t panel, int sta
     }
     /* A scale is off by half a unit, and a part is at most this many steps long. */
     float misscaled =
-        sqrtf(parts * ldexpf(1, 15 + group->kernel->dropped_bits)) * 0.51F / full_scale;
+        sqrtf(parts * ldexpf(1, 15 + group->multiplier->dropped_bits)) * 0.51F / full_scale;
     float root = sqrtf((float)group->members[member]->samples->design->stage_sizes[stage]);
     Traits *traits = group_traits(group, stripe, member);
     float widest = 0;
@@ -108,7 +109,7 @@ static void take_moments(Traits *traits, size_t place, const Moments *moments) {
 }
 
 void group_fill_stripe(Group *group, size_t stripe) {
-    g_autofree float *scratch = g_new(float, group->kernel->most_samples *PANEL);
+    g_autofree float *scratch = g_new(float, group->multiplier->most_samples *PANEL);
     g_autofree Rounding *roundings = g_new(Rounding, group->part_count);
     for (size_t member = 0; member < group->count; member++) {
         labelling_fill_stripe(group->members[member], stripe);

@@ -102,13 +102,11 @@ TARGET static void amx_multiply(const int32_t *packed, const int32_t *stripe, si
         }
 }
 
-const Kernel amx_kernel = {.name = "amx",
-                           .pair_nanoseconds = 0.5,
-                           .sample_nanoseconds = 0.004,
-                           .shares_from = {128, 512},
-                           .is_supported = amx_is_supported,
-                           .packed_rows = amx_packed_rows,
-                           .pack = amx_pack,
-                           .place = amx_place,
-                           .multiply = amx_multiply,
-                           ALL_BUT_PRODUCTS};
+const Kernel amx_kernel = {
+    .name = "amx",
+    .pair_nanoseconds = 0.5,
+    .sample_nanoseconds = 0.004,
+    .shares_from = {128, 512},
+    .is_supported = amx_is_supported,
+    .bytes = {PART_SAMPLES, WIDE_SUMS, amx_packed_rows, amx_pack, amx_place, amx_multiply},
+    ALL_BUT_BYTES};

@@ -12,12 +12,14 @@
 #pragma once
 
 #include "core/pairs/kernel_exact.h"
+#include "core/pairs/kernel_floats.h"
 #include "core/pairs/kernel_products.h"
 #include "core/pairs/kernel_screens.h"
 
-#define ALL_BUT_PRODUCTS                                                                           \
-    .most_samples = PART_SAMPLES, .dropped_bits = WIDE_SUMS, .deposit = deposit, .screen = screen, \
-    .standardize = standardize, .correlate = correlate, .sum_partners = sum_partners
+#define ALL_BUT_BYTES                                                                              \
+    .floats = {FLOAT_PART_SAMPLES, 0, float_rows, pack_floats, place_floats, multiply_floats},     \
+    .deposit = deposit, .screen = screen, .standardize = standardize, .correlate = correlate,      \
+    .sum_partners = sum_partners
 #define KERNEL_FUNCTIONS                                                                           \
-    .is_supported = is_supported, .packed_rows = packed_rows, .pack = pack, .place = place,        \
-    .multiply = multiply, ALL_BUT_PRODUCTS
+    .is_supported = is_supported,                                                                  \
+    .bytes = {PART_SAMPLES, WIDE_SUMS, packed_rows, pack, place, multiply}, ALL_BUT_BYTES

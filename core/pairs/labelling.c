@@ -13,7 +13,8 @@ static void mark_stages(Labelling *labelling) {
 }
 
 size_t labelling_bytes(size_t gene_count, size_t sample_count) {
-    return round_up(gene_count, STRIPE) * ((sample_count + EXACT_STEP) * (sizeof(double) + 2) +
+    size_t packed = sample_count < FLOATS_FROM ? 2 : sizeof(float);
+    return round_up(gene_count, STRIPE) * ((sample_count + EXACT_STEP) * (sizeof(double) + packed) +
                                            sizeof(Moments) + sizeof(Traits) / STRIPE);
 }
 

@@ -88,10 +88,10 @@ bool search_above(const PairData *data, const Statistic *statistic, double bar,
 
 double search_seconds(const Kernel *kernel, const Workload *work) {
     double samples = (double)work->sample_count;
-    double screening = kernel->pair_nanoseconds + kernel->sample_nanoseconds * samples;
-    /* The screen's margin grows with the samples. Fitted to 21% at 10,000 and all at 20,000. */
-    double unscreened = pow(CLAMP((samples - 5000) / 15000, 0, 1), 1.4);
-    double exact = MAX(work->exact_share, unscreened) * (50 + 0.1 * samples);
+    /* Where there are this many samples, one stage at least takes floats. */
+    double each = kernel->sample_nanoseconds * (samples < 2 * FLOATS_FROM ? 1 : 2);
+    double screening = kernel->pair_nanoseconds + each * samples;
+    double exact = work->exact_share * (50 + 0.1 * samples);
     double labelling = (double)pair_count(work->gene_count) * (screening + exact) +
                        (double)work->gene_count * (100 + samples);
     return 1e-9 * (labelling * (double)work->labellings + 1e4 * (double)work->described);

@@ -1,10 +1,10 @@
 /* What the engine and its kernels exchange.
  *
  * A gene's values in one stage are centred and scaled to length 1, so that a correlation is a dot
- * product. A kernel rounds the values to about a byte and multiplies 16 genes by 64 at a time. The
- * rounding error of each vector is measured, which bounds the error of each product (by Cauchy and
- * Schwarz), so a screen can rule out nearly all pairs for certain. The engine computes the others
- * exactly, and so no result depends on the kernel. */
+ * product. A kernel rounds the values, as a rule to about a byte, and multiplies 16 genes by 64 at
+ * a time. The rounding error of each vector is measured, which bounds the error of each product (by
+ * Cauchy and Schwarz), so a screen can rule out nearly all pairs for certain. The engine computes
+ * the others exactly, and so no result depends on the kernel. */
 #pragma once
 
 #include <stdint.h>
@@ -96,14 +96,8 @@ typedef struct {
     double r[BUNDLE][STAGES], z[BUNDLE][STAGES];
 } Bundle;
 
-struct Kernel {
-    const char *name;
-    bool (*is_supported)(void);
-    /* Rough processor time for one pair in one labelling: fixed, and for each sample. */
-    double pair_nanoseconds, sample_nanoseconds;
-    /* The sizes of a stage from which it pays to take two shuffles together, and three. */
-    size_t shares_from[MAX_GROUP - 1];
-
+/* One way to round values and to multiply them. */
+typedef struct {
     size_t most_samples; /* that are rounded together */
     int dropped_bits;    /* of a product, so that it fits in 16 */
     size_t (*packed_rows)(size_t samples);
@@ -114,6 +108,21 @@ struct Kernel {
     void (*place)(const int32_t *packed, size_t rows, size_t place, int32_t *stripe);
     void (*multiply)(const int32_t *packed, const int32_t *stripe, size_t rows,
                      int16_t products[PANEL][STRIPE]);
+} Multiplier;
+
+/* Correlations that arise by chance shrink as a stage grows, and the error of bytes does not. From
+ * about this size it lets so many pairs through the screen that floats are the quicker. */
+enum { FLOATS_FROM = 3000 };
+
+struct Kernel {
+    const char *name;
+    bool (*is_supported)(void);
+    /* Rough processor time for one pair in one labelling: fixed, and for each sample. */
+    double pair_nanoseconds, sample_nanoseconds;
+    /* The sizes of a stage from which it pays to take two shuffles together, and three. */
+    size_t shares_from[MAX_GROUP - 1];
+
+    Multiplier bytes, floats;
     void (*deposit)(const int16_t products[PANEL][STRIPE], const Deposit *into);
     /* Sets the survivors of some rows, and returns a bit for each row that has any. */
     uint32_t (*screen)(Screen screen, Tile *tile, size_t first_row, size_t end_row);

@@ -33,6 +33,8 @@ def shapes():
         default = against_blas(service, "Simulated, 500 samples", many, {None: 3})
         ranked, _ = timed(lambda: service.run_job(many, "sig", correlation="spearman"))
         figure("  spearman", ranked / default, "x as long", at_most=1.5)
+        against_blas(service, "Simulated, 10,000 samples",
+                     service.simulate("sig", gene_count=1000, samples_per_stage=5000), {None: 2})
     with Service() as service:
         against_blas(service, "Oh, 109 samples", service.upload_shared(OH), {None: 2},
                      stages=OH_STAGES)

@@ -134,23 +134,43 @@ static void probe_all_statistics(Probe *probe, const PairData *data, uint64_t se
     }
 }
 
-TEST(screens_lose_no_pair) {
-    for (size_t k = 0; kernel_at(k); k++) {
-        Random random = random_stream(1, 0);
-        Probe probe = {.random = &random};
-        /* Small stages are the hardest for shared products. */
-        Kernel sharing = *kernel_at(k);
-        sharing.shares_from[0] = sharing.shares_from[1] = 0;
-        for (uint64_t seed = 0; seed < 24 * G_N_ELEMENTS(shapes); seed++) {
-            g_auto(Staged) study =
-                (seed % 3 ? awkward_study : tame_study)(seed % G_N_ELEMENTS(shapes), &random);
-            g_autoptr(PairData) data = study_data(&study, seed % 5 == 0, &sharing);
-            probe_all_statistics(&probe, data, seed);
-        }
-        print_message("kernel %s\n", kernel_name(kernel_at(k)));
-        assert_true(probe.required > 10000);
-        assert_true(probe.screened_out > 5 * probe.required);
+static void probe_kernel(Kernel kernel, size_t rounds) {
+    Random random = random_stream(1, 0);
+    Probe probe = {.random = &random};
+    /* Small stages are the hardest for shared products. */
+    kernel.shares_from[0] = kernel.shares_from[1] = 0;
+    for (uint64_t seed = 0; seed < rounds * G_N_ELEMENTS(shapes); seed++) {
+        g_auto(Staged) study =
+            (seed % 3 ? awkward_study : tame_study)(seed % G_N_ELEMENTS(shapes), &random);
+        g_autoptr(PairData) data = study_data(&study, seed % 5 == 0, &kernel);
+        probe_all_statistics(&probe, data, seed);
     }
+    print_message("kernel %s\n", kernel.name);
+    assert_true(probe.required > 400 * rounds);
+    assert_true(probe.screened_out > 5 * probe.required);
+}
+
+TEST(screens_lose_no_pair) {
+    for (size_t k = 0; kernel_at(k); k++)
+        probe_kernel(*kernel_at(k), 24);
+}
+
+TEST(screens_of_floats_lose_no_pair) {
+    for (size_t k = 0; kernel_at(k); k++) {
+        Kernel floats = *kernel_at(k);
+        floats.bytes = floats.floats;
+        probe_kernel(floats, 6);
+    }
+}
+
+TEST(the_screen_stays_tight_in_stages_of_thousands) {
+    Random random = random_stream(5, 0);
+    g_auto(Staged) study = noise_study(66, 5000, 4000, &random);
+    g_autoptr(PairData) data = study_data(&study, false, nullptr);
+    SigStatistic sig = sig_statistic(data->sizes, 1, nullptr);
+    Probe probe = {&sig.base, .random = &random};
+    probe_screen(&probe, data, &(Shuffles){1, 0, MAX_GROUP});
+    assert_in_range(pair_count(66) - probe.screened_out, 1, 3 * probe.required);
 }
 
 TEST(a_sieve_stays_below_the_curve_of_every_cut_in_its_range) {
@@ -252,6 +272,8 @@ TEST(kernels_are_found_by_name) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(screens_lose_no_pair),
+        cmocka_unit_test(screens_of_floats_lose_no_pair),
+        cmocka_unit_test(the_screen_stays_tight_in_stages_of_thousands),
         cmocka_unit_test(a_sieve_stays_below_the_curve_of_every_cut_in_its_range),
         cmocka_unit_test(exact_values_match_plain_arithmetic),
         cmocka_unit_test(every_kernel_and_thread_count_gives_the_same_bytes),
