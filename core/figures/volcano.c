@@ -44,9 +44,9 @@ Volcano volcano_of(const TestedGene *genes, size_t count, double fdr, VolcanoHei
             volcano.unjudged++;
             continue;
         }
-        ++*(!is_significant    ? &volcano.others
-            : gene->change > 0 ? &volcano.higher
-                               : &volcano.lower);
+        volcano.others += !is_significant;
+        volcano.higher += is_significant && gene->change > 0;
+        volcano.lower += is_significant && gene->change <= 0;
         bool *cell = &taken[cell_at((gene->change / reach + 1) / 2, COLUMNS)]
                            [cell_at(height_of(gene, volcano.height) / top, ROWS)][is_significant];
         shown[g] = !*cell || g < ALWAYS_SHOWN;

@@ -70,14 +70,20 @@ static void index_rows(const TextTable *text, size_t symbols, Index *index) {
     }
 }
 
+/* Backwards, so that the first row with a key stays. */
+static void index_loosely(const Index *index) {
+    for (size_t r = index->rows->len; r-- > 0;) {
+        Row *row = row_at(index->rows, r);
+        g_hash_table_insert(index->loose, gene_key(row_cell(row, index->ids)), row);
+    }
+}
+
 static const Row *find_row(const Index *index, const char *id) {
     const Row *row = g_hash_table_lookup(index->exact, id);
     if (row)
         return row;
-    /* Backwards, so that the first row with a key stays. */
-    for (size_t r = g_hash_table_size(index->loose) ? 0 : index->rows->len; r-- > 0;)
-        g_hash_table_insert(index->loose, gene_key(row_cell(row_at(index->rows, r), index->ids)),
-                            row_at(index->rows, r));
+    if (g_hash_table_size(index->loose) == 0)
+        index_loosely(index);
     g_autofree char *key = gene_key(id);
     return g_hash_table_lookup(index->loose, key);
 }

@@ -17,7 +17,11 @@
 #include "core/pairs/kernel_screens.h"
 
 #define ALL_BUT_BYTES                                                                              \
-    .floats = {FLOAT_PART_SAMPLES, 0, float_rows, pack_floats, place_floats, multiply_floats},     \
+    .floats = {.most_samples = FLOAT_PART_SAMPLES,                                                 \
+               .packed_rows = float_rows,                                                          \
+               .pack = pack_floats,                                                                \
+               .place = place_floats,                                                              \
+               .multiply = multiply_floats},                                                       \
     .deposit = deposit, .screen = screen, .standardize = standardize, .correlate = correlate,      \
     .sum_partners = sum_partners
 #define KERNEL_FUNCTIONS                                                                           \

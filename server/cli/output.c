@@ -123,7 +123,8 @@ static bool write_rows(FILE *file, Digest *digest, ResultCursor *cursor, const R
     export_header(piece, EXPORT_TSV, table->columns, table_width(table));
     for (Rows rows = {.count = 1}; rows.count;) {
         rows = results_next_rows(cursor, error);
-        if (*error || !export_rows(piece, EXPORT_TSV, table->columns, rows, task, error))
+        if (*error ||
+            !export_rows(piece, EXPORT_TSV, table->columns, rows, task_part(task, 0, 0), error))
             return false;
         if (fwrite(piece->str, 1, piece->len, file) != piece->len)
             return fail_errno(error, "write the results");

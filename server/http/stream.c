@@ -18,7 +18,8 @@ static ssize_t fill_buffer(void *context, [[maybe_unused]] uint64_t position, ch
     Stream *stream = context;
     g_autoptr(GError) error = nullptr;
     if (stream->sent == stream->text->len) {
-        g_string_truncate(stream->text, stream->sent = 0);
+        stream->sent = 0;
+        g_string_truncate(stream->text, 0);
         while (stream->text->len < room && !stream->finished && !error)
             stream->finished = !stream->write(stream->source, stream->text, &error);
     }

@@ -73,9 +73,10 @@ static bool take_gene(void *context, const Cell *cells) {
     const Reading *reading = context;
     Matrix *tested = reading->findings->tested;
     size_t place = tested->gene_count++;
-    g_autofree char *id = gene_id_of(cells[0].text);
-    tested->genes[place] = (Gene){matrix_text(tested, cells[0].text), matrix_text(tested, id),
-                                  matrix_text(tested, cells[1].text)};
+    const char *name = matrix_text(tested, cells[0].text);
+    g_autofree char *id = strchr(name, '~') ? gene_id_of(name) : nullptr;
+    tested->genes[place] =
+        (Gene){name, id ? matrix_text(tested, id) : name, matrix_text(tested, cells[1].text)};
     take(reading, cells, place, place);
     return true;
 }

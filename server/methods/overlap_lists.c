@@ -53,7 +53,7 @@ static bool refuse_strangers(const Lists *lists, const char *name, GStrv genes, 
                       name, listed, known);
 }
 
-static bool add_pasted(Run *run, const char *name, const json_t *texts, const GeneIndex *index,
+static bool add_pasted(Run *run, const char *name, const json_t *texts, GeneIndex *index,
                        Lists *lists, GError **error) {
     NamedList *list = add_list(lists, name, g_strdup(name), UNIT_SYMBOLS);
     g_auto(GStrv) genes = json_to_texts(texts);
@@ -100,14 +100,15 @@ bool lists_read(Run *run, bool with_jobs, Lists *lists, GError **error) {
     g_auto(GStrv) jobs = run_names(run, "jobs");
     if (!check_names(run, jobs, error))
         return false;
-    if (!with_jobs && json_object_size(member(run->parameters, "lists")) == 0)
+    bool has_pasted = json_object_size(member(run->parameters, "lists")) > 0;
+    if (!with_jobs && !has_pasted)
         return true;
     if (!(lists->genes = run_genes(run, error)))
         return false;
     const Matrix *all = lists->genes;
     g_autoptr(GeneIndex) index = gene_index_new(all->genes, all->gene_count);
     lists->symbol_rows = g_new(size_t, all->gene_count);
-    for (size_t row = 0; row < all->gene_count; row++)
+    for (size_t row = 0; has_pasted && row < all->gene_count; row++)
         lists->symbol_rows[row] = gene_index_first_of(index, gene_symbol_or_id(&all->genes[row]));
     for (char **job = jobs; with_jobs && job && *job; job++)
         if (!add_job(run, *job, index, lists, error))

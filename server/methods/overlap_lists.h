@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     Matrix *genes;
-    size_t *symbol_rows; /* by row: the first row with its symbol, which stands for that symbol */
+    /* With a pasted list, by row: the first row with its symbol, which stands for that symbol. */
+    size_t *symbol_rows;
     size_t count;
     NamedList lists[MAX_LISTS];
 } Lists;

@@ -74,10 +74,11 @@ bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, Task 
                   GError **error) {
     size_t block_genes = CLAMP(BLOCK_CELLS / matrix->sample_count, 1, BLOCK_GENES), next = 0;
     Block blocks[2][BLOCKS_IN_A_BATCH] = {};
-    Writing writing = {store, .error = error, .stored = true};
-    for (size_t batch = 0; writing.stored && (!batch || writing.coming->count); batch++) {
-        writing.coming = blocks[batch % 2];
-        writing.ready = blocks[1 - batch % 2];
+    Writing writing = {store, blocks[0], blocks[1], error, .stored = true};
+    do {
+        Block *spare = writing.ready;
+        writing.ready = writing.coming;
+        writing.coming = spare;
         for (Block *block = writing.coming; block < writing.coming + BLOCKS_IN_A_BATCH; block++) {
             *block = (Block){matrix, sql_id(dataset), next,
                              MIN(block_genes, matrix->gene_count - next), block->packed};
@@ -85,7 +86,7 @@ bool write_matrix(Store *store, const char *dataset, const Matrix *matrix, Task 
         }
         parallel_for(task, 1 + BLOCKS_IN_A_BATCH, run_step, &writing, nullptr);
         writing.stored = writing.stored && task_continues(task, error);
-    }
+    } while (writing.stored && writing.coming->count);
     for (size_t b = 0; b < BLOCKS_IN_A_BATCH; b++) {
         g_free(blocks[0][b].packed);
         g_free(blocks[1][b].packed);

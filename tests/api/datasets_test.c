@@ -56,17 +56,17 @@ TEST(values_come_back_exactly) {
 TEST(values_come_back_from_every_block) {
     TestService *service = *state;
     g_autoptr(GString) text = g_string_new("gene,a,b\n");
-    for (int g = 0; g < 20000; g++)
+    for (int g = 0; g < 70000; g++)
         g_string_append_printf(text, "g%d,%d,%s\n", g, -g,
                                g == 9000    ? "2147483648"
                                : g == 19999 ? "0.5"
                                             : "2147483647");
     Reply reply = api_upload(service, LIST(file_field(service, "matrix", text->str)));
     const char *id = text_at(assert_status(reply, 201), "id");
-    static const char *const rows[][2] = {{"g8191", "[-8191,2147483647]"},
-                                          {"g8192", "[-8192,2147483647]"},
-                                          {"g9000", "[-9000,2147483648]"},
-                                          {"g19999", "[-19999,0.5]"}};
+    static const char *const rows[][2] = {
+        {"g8191", "[-8191,2147483647]"},   {"g8192", "[-8192,2147483647]"},
+        {"g9000", "[-9000,2147483648]"},   {"g19999", "[-19999,0.5]"},
+        {"g32768", "[-32768,2147483647]"}, {"g69999", "[-69999,2147483647]"}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         assert_contains(api_get(service, "/v1/datasets/%s/genes/%s", id, rows[i][0]).text,
                         rows[i][1]);

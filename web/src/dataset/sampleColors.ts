@@ -2,7 +2,7 @@
 
 import type { Dataset, Overview, Sample, SampleSummary } from "../api/types";
 import { CATEGORIES, colorScale, FAINT, stageColors } from "../figures/colors";
-import { arranged, type Drawing } from "../figures/drawing";
+import { arranged, type Drawing, flowed } from "../figures/drawing";
 import { type Key, legend, ramp } from "../figures/legend";
 import { number } from "../format";
 
@@ -28,7 +28,10 @@ function coloring(title: string, groups: string[], colors = CATEGORIES): Colorin
     return {
       keyOf: (label) => ({ label, color: colorOf(Number(label)) }),
       rankOf: Number,
-      drawLegend: () => arranged([{ part: part(), x: 56, y: 0 }]),
+      drawLegend: (width, hasUnknown) => {
+        const parts = [part(), ...(hasUnknown ? [legend(width, [UNKNOWN], "", 0)] : [])];
+        return arranged([{ part: flowed(parts, width - 56), x: 56, y: 0 }]);
+      },
     };
   }
   const ranks = new Map(groups.map((group, index) => [group, index]));

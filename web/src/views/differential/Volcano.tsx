@@ -17,11 +17,13 @@ import { geneLink } from "../genes";
 import type { Result } from "../view";
 import type { TestedGene } from "./Genes";
 
+const HEIGHTS = ["p", "statistic"] as const;
+
 type DrawnGene = TestedGene & { statistic: number; change: number };
 
 /** The counts are of all genes; `genes` leaves out those that a better one would hide. */
 interface Reply {
-  height: "p" | "statistic";
+  height: (typeof HEIGHTS)[number];
   at_lowest_p: number;
   lower: number;
   higher: number;
@@ -85,7 +87,7 @@ function drawVolcano(width: number, job: Job, reply: Reply) {
       Plot.dot(drawn, {
         x: "x",
         y: "y",
-        r: points.length > 1000 ? 2.2 : 3.2,
+        r: reply.lower + reply.higher + reply.not_significant > 1000 ? 2.2 : 3.2,
         fill: ({ x, isSignificant }: Point) => (isSignificant ? (x > 0 ? WARM : COOL) : GREY),
         fillOpacity: 0.65,
         title: ({ gene, x }: Point) =>
@@ -126,7 +128,8 @@ function captionOf(job: Job, { height, at_lowest_p, unjudged }: Reply): string {
 }
 
 export function Volcano({ job }: Result) {
-  const { height } = useQuery();
+  const asked = useQuery().height;
+  const height = HEIGHTS.find((one) => one === asked);
   const allGenes = () => requestWhole<TestedGene>(`jobs/${job.id}/genes?max_q=1`);
   return (
     <Loaded from={useFigure<Reply>(job, "volcano", { height })}>
