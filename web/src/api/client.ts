@@ -89,7 +89,10 @@ export async function request<Reply>(path: string, options?: RequestOptions): Pr
 }
 
 /** A list with all its items, however many pages they take. */
-export async function requestWhole<Item>(path: string, options?: RequestOptions): Promise<List<Item>> {
+export async function requestWhole<Item>(
+  path: string,
+  options?: RequestOptions,
+): Promise<List<Item>> {
   const page = (offset: number) =>
     request<List<Item>>(
       `${path}${path.includes("?") ? "&" : "?"}limit=${LARGEST_PAGE}&offset=${offset}`,
