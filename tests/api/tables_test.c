@@ -143,6 +143,11 @@ TEST(a_long_export_is_the_same_from_the_rows_and_from_the_index) {
             service_text(service, "/v1/jobs/%s/genes?%s", text_at(job, "id"), queries[i]);
         g_autoptr(GPtrArray) lines = g_ptr_array_new();
         g_autofree char *text = g_strdup(api_get(service, "%s&format=tsv", path).text);
+        /* The table's own order is by p. */
+        if (!strstr(queries[i], "sort")) {
+            assert_true(strlen(text) > 1000000);
+            assert_true(g_str_equal(text, api_get(service, "%s&format=tsv&sort=p", path).text));
+        }
         for (char *rest = text; rest;)
             g_ptr_array_add(lines, strsep(&rest, "\n"));
         assert_true(lines->len > 25000);

@@ -134,7 +134,7 @@ static void probe_all_statistics(Probe *probe, const PairData *data, uint64_t se
     }
 }
 
-static void probe_kernel(Kernel kernel, size_t rounds) {
+static void probe_kernel(Kernel kernel, size_t rounds, size_t least_required) {
     Random random = random_stream(1, 0);
     Probe probe = {.random = &random};
     /* Small stages are the hardest for shared products. */
@@ -146,20 +146,20 @@ static void probe_kernel(Kernel kernel, size_t rounds) {
         probe_all_statistics(&probe, data, seed);
     }
     print_message("kernel %s\n", kernel.name);
-    assert_true(probe.required > 400 * rounds);
+    assert_true(probe.required > least_required);
     assert_true(probe.screened_out > 5 * probe.required);
 }
 
 TEST(screens_lose_no_pair) {
     for (size_t k = 0; kernel_at(k); k++)
-        probe_kernel(*kernel_at(k), 24);
+        probe_kernel(*kernel_at(k), 24, 10000);
 }
 
 TEST(screens_of_floats_lose_no_pair) {
     for (size_t k = 0; kernel_at(k); k++) {
         Kernel floats = *kernel_at(k);
         floats.bytes = floats.floats;
-        probe_kernel(floats, 6);
+        probe_kernel(floats, 6, 2500);
     }
 }
 
