@@ -121,7 +121,8 @@ static bool write_rows(FILE *file, Digest *digest, ResultCursor *cursor, const R
                        Task task, GError **error) {
     g_autoptr(GString) piece = g_string_new(nullptr);
     export_header(piece, EXPORT_TSV, table->columns, table_width(table));
-    for (Rows rows = {.count = 1}; rows.count;) {
+    Rows rows;
+    do {
         rows = results_next_rows(cursor, error);
         if (*error ||
             !export_rows(piece, EXPORT_TSV, table->columns, rows, task_part(task, 0, 0), error))
@@ -130,7 +131,7 @@ static bool write_rows(FILE *file, Digest *digest, ResultCursor *cursor, const R
             return fail_errno(error, "write the results");
         digest_add(digest, piece->str, piece->len);
         g_string_truncate(piece, 0);
-    }
+    } while (rows.count);
     return true;
 }
 

@@ -107,9 +107,12 @@ bool lists_read(Run *run, bool with_jobs, Lists *lists, GError **error) {
         return false;
     const Matrix *all = lists->genes;
     g_autoptr(GeneIndex) index = gene_index_new(all->genes, all->gene_count);
-    lists->symbol_rows = g_new(size_t, all->gene_count);
-    for (size_t row = 0; has_pasted && row < all->gene_count; row++)
-        lists->symbol_rows[row] = gene_index_first_of(index, gene_symbol_or_id(&all->genes[row]));
+    if (has_pasted) {
+        lists->symbol_rows = g_new(size_t, all->gene_count);
+        for (size_t row = 0; row < all->gene_count; row++)
+            lists->symbol_rows[row] =
+                gene_index_first_of(index, gene_symbol_or_id(&all->genes[row]));
+    }
     for (char **job = jobs; with_jobs && job && *job; job++)
         if (!add_job(run, *job, index, lists, error))
             return false;
